@@ -1,0 +1,1 @@
+"""Clustering algorithms, one scikit-learn estimator to a module."""

@@ -1,0 +1,1 @@
+"""Collections of images: where they come from, what is in them, and their labels."""

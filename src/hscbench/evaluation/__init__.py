@@ -1,0 +1,1 @@
+"""Scores, statistics and verdicts, computed from stored labels."""
