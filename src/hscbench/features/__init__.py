@@ -1,0 +1,1 @@
+"""Descriptors: each turns an H×W×3 uint8 array into a vector."""
