@@ -1,0 +1,125 @@
+"""Ng, Jordan and Weiss's spectral clustering: `njw`."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.cluster import KMeans
+from sklearn.utils import check_random_state
+
+from hscbench.clustering.affinity import Graph
+from hscbench.clustering.base import (
+    Clusterer,
+    in_order_of_appearance,
+    one_thread,
+    too_few_vectors,
+)
+from hscbench.clustering.eigen import node_masses, smoothest
+from hscbench.clustering.sigma import (
+    RULES,
+    check_sigma,
+    choose_sigma,
+    distortion_candidates,
+    first_copies,
+)
+from hscbench.parallel import thread_map
+
+RESTARTS = 10
+THREADED_FROM = 100_000  # values in the embedding: below it, k-means mostly holds the GIL
+
+
+class _Solution(NamedTuple):
+    """The result at one σ, with a row for each distinct vector."""
+
+    sigma: float | np.ndarray
+    eigenvalues: np.ndarray
+    eigenvectors: np.ndarray
+    embedding: np.ndarray
+    labels: np.ndarray
+    distortion: float
+
+
+class NJW(Clusterer):
+    """k-means on the leading eigenvectors of D^-½ W D^-½, their rows scaled to length 1.
+
+    Parameters
+    ----------
+    metric : one of `pairwise`'s.
+    sigma : a number, or the rule nearest, mode, distortion, geometric or local.
+    random_state : seeds k-means, which restarts ten times.
+
+    Attributes
+    ----------
+    labels_ : each image's cluster.
+    eigenvalues_ : the k largest, in descending order.
+    eigenvectors_ : theirs, in the columns of an n×k matrix.
+    embedding_ : the same with rows of length 1.
+    sigma_ : the σ that was used; for `local`, the median of the σᵢ.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        metric: str = "l1",
+        sigma: str | float = "nearest",
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.sigma = sigma
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None, distances: ArrayLike | None = None) -> Self:
+        """Cluster the rows of X. `distances`, if at hand, is `pairwise(X, metric)`."""
+        check_sigma(self.sigma, RULES)
+        X = self._vectors(X, self.metric, self.n_clusters)
+        distances = self._distances(X, self.metric, distances)
+        nodes, node_of, counts = np.unique(
+            first_copies(distances), return_inverse=True, return_counts=True
+        )
+        if len(nodes) < self.n_clusters:
+            raise too_few_vectors(self.n_clusters, len(nodes))
+        if self.sigma == "distortion":
+            sigmas = list(distortion_candidates(distances, X.shape[1])[::-1])  # ties go to the wide
+        else:
+            sigmas = [choose_sigma(self.sigma, distances, X.shape[1])]
+        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=RESTARTS)
+        with one_thread("blas"):
+            solutions = (self._solve(Graph(distances, s, nodes, counts), s, seeds) for s in sigmas)
+            best = min(solutions, key=lambda solution: solution.distortion)
+        self.labels_ = in_order_of_appearance(best.labels[node_of])
+        self.eigenvalues_ = best.eigenvalues
+        self.eigenvectors_ = best.eigenvectors[node_of]
+        self.embedding_ = best.embedding[node_of]
+        self.sigma_ = float(np.median(best.sigma))
+        return self
+
+    def _solve(self, graph: Graph, sigma: float | np.ndarray, seeds: np.ndarray) -> _Solution:
+        k, components = self.n_clusters, graph.components()
+        pieces, labels = components.max() + 1, np.minimum(components, k - 1)
+        values, y = smoothest(graph, labels, k)
+        eigenvectors = (y * np.sqrt(node_masses(graph, "normalized"))).T
+        embedding = (y / np.abs(y).max(axis=0)).T  # an outlier's squares could overflow
+        embedding /= np.linalg.norm(embedding, axis=1, keepdims=True)
+        if pieces < k:
+            labels, distortion = _best_k_means(embedding, graph.counts, seeds)
+        else:
+            # Pieces that were joined only to make k are no sign of a good σ.
+            distortion = 0.0 if pieces == k else math.inf
+        return _Solution(sigma, 1 - values, eigenvectors, embedding, labels, distortion)
+
+
+def _best_k_means(
+    embedding: np.ndarray, counts: np.ndarray, seeds: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Restarts share the cores, each on one thread, as k-means's own threads change its sums."""
+
+    def restart(seed: int) -> KMeans:
+        with one_thread("openmp"):
+            k_means = KMeans(embedding.shape[1], n_init=1, random_state=seed)
+            return k_means.fit(embedding, sample_weight=counts)
+
+    runs = thread_map(restart, seeds) if embedding.size >= THREADED_FROM else map(restart, seeds)
+    best = min(runs, key=lambda run: run.inertia_)
+    return best.labels_, best.inertia_
