@@ -25,10 +25,9 @@ def invariant(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     """512 bins of the mean of √(P(4,0)·P(0,8)) over 36 rotations, in R, G and B."""
     planes = colour_planes(rgb)
     steps = np.empty_like(planes)
+    lines, (total,) = row_buffers(planes.shape[2], _TAPS, sums=1)
     for plane, plane_steps in zip(planes, steps, strict=True):
-        spline = coefficients(plane)
-        lines, (total,) = row_buffers(spline, _TAPS, sums=1)
-        _mean_monomial(spline, _TAPS, lines, total, plane_steps)
+        _mean_monomial(coefficients(plane), _TAPS, lines, total, plane_steps)
     return joint_histogram(steps)
 
 

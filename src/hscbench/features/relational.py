@@ -26,7 +26,7 @@ def relational(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     """512 bins of the fuzzy shares of darker, alike and brighter samples at a radius of 4."""
     value = colour_planes(rgb).max(axis=0)
     spline = coefficients(value)
-    lines, sums = row_buffers(spline, _TAPS, sums=3)
+    lines, sums = row_buffers(value.shape[1], _TAPS, sums=3)
     steps = np.empty((3, *value.shape), np.uint8)
     _mean_relations(value, spline, _TAPS, lines, sums, steps)
     return joint_histogram(steps)

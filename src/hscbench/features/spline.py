@@ -9,18 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hscbench.features.aligned import LANES, aligned_rows
 from hscbench.jit import kernel
 
 ANGLES = 36
 MARGIN = 10  # coefficients kept round the image: enough for a radius of 8
 FAST_MATH = {"contract", "nnan", "nsz"}  # fused multiply-add and quick maxima; no reordering
 
-_LANES = 16  # rows are padded to whole vectors
-# The spline's prefilter decays by √3 − 2 a pixel, to float32's precision in twelve. Cut there,
-# it runs in vectors along both axes, which the usual recursion does not.
-_REACH = 12
-_DECAY = (np.sqrt(3) - 2) ** np.arange(_REACH + 1)
-_PREFILTER = (_DECAY / (2 * _DECAY.sum() - 1)).astype(np.float32)
+# The spline's prefilter is a recursion with this pole. To within the pole's 16th power, 1e-9, it
+# equals a chain of 3-tap filters at these strides, which unlike a recursion runs in vectors.
+_POLE = 3**0.5 - 2
+_STRIDES = (1, 2, 4, 8)
 
 
 class Taps(NamedTuple):
@@ -51,36 +50,38 @@ def _filter(offsets: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np
 
 
 def coefficients(plane: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """The coefficients of the interpolating spline, mirrored for at least MARGIN on each side."""
-    border = MARGIN + _REACH
-    spare = -plane.shape[1] % _LANES + -2 * MARGIN % _LANES
+    """The interpolating spline's coefficients, mirrored for MARGIN above and to the left.
+
+    Below and to the right they reach at least as far, and then come values of no meaning.
+    """
+    border = MARGIN + sum(_STRIDES)
+    spare = -(plane.shape[1] + 2 * border) % LANES
     padded = np.pad(plane, ((border, border), (border, border + spare)), mode="reflect")
-    result = np.empty(np.subtract(padded.shape, 2 * _REACH), np.float32)
-    _prefilter(padded.astype(np.float32), np.empty(padded.shape[1], np.float32), result)
-    return result
+    source, target = aligned_rows(2, padded.size)
+    source[:] = padded.ravel()
+    length = padded.size
+    for pixel in (padded.shape[1], 1):  # down the columns, then along the rows
+        for stride in _STRIDES:
+            length -= 2 * stride * pixel
+            side = _POLE**stride / (1 + _POLE**stride) ** 2
+            _three_taps(source, stride * pixel, np.float32(side), target[:length])
+            source, target = target, source
+    return source.reshape(padded.shape)
 
 
-def row_buffers(spline: NDArray[np.float32], taps: Taps, sums: int) -> tuple[NDArray, NDArray]:
+def row_buffers(width: int, taps: Taps, sums: int) -> tuple[NDArray, NDArray]:
     """Room for what `filter_down` writes, and for some rows of sums over the angles."""
-    lines = np.empty((len(taps.top), spline.shape[1]), np.float32)
-    return lines, np.empty((sums, (spline.shape[1] - 2 * MARGIN) // _LANES * _LANES), np.float32)
+    totals = aligned_rows(sums, width)
+    return aligned_rows(len(taps.top), totals.shape[1] + 2 * MARGIN), totals
 
 
 @kernel(fastmath=FAST_MATH)
-def _prefilter(
-    padded: NDArray[np.float32], line: NDArray[np.float32], result: NDArray[np.float32]
+def _three_taps(
+    source: NDArray[np.float32], stride: int, side: np.float32, target: NDArray[np.float32]
 ) -> None:
-    for y in range(result.shape[0]):
-        for x in range(len(line)):
-            total = _PREFILTER[0] * padded[y + _REACH, x]
-            for k in range(1, _REACH + 1):
-                total += _PREFILTER[k] * (padded[y + _REACH - k, x] + padded[y + _REACH + k, x])
-            line[x] = total
-        for x in range(result.shape[1]):
-            total = _PREFILTER[0] * line[x + _REACH]
-            for k in range(1, _REACH + 1):
-                total += _PREFILTER[k] * (line[x + _REACH - k] + line[x + _REACH + k])
-            result[y, x] = total
+    middle, last = source[stride:], source[2 * stride :]
+    for i in range(len(target)):
+        target[i] = middle[i] + side * ((source[i] - middle[i]) + (last[i] - middle[i]))
 
 
 @kernel(fastmath=FAST_MATH)
