@@ -178,6 +178,8 @@ def _deep_grey_to_8_bits(image: Image.Image, depth: int, notes: list[str]) -> Im
         if image.format == "TIFF" and white_is_zero:
             levels = 255 - levels
     else:
+        if image.mode == "I" and image.getexif().get(ExifTags.Base.SampleFormat, 1) == 1:
+            values = values.view(np.uint32)  # Pillow takes unsigned samples for signed
         # Floats and signed or 32-bit integers have no agreed white.
         finite = values[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
