@@ -58,15 +58,15 @@ def ehd80(rgb: NDArray[np.uint8]) -> NDArray[np.float64]:
 
 def _enlarged(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The grey image, enlarged bilinearly from its top left corner, as RGB again."""
-    grey = rgb.sum(axis=2) // 3
-    scale = _LEAST_SIDE / min(grey.shape)
-    for axis in (1, 0):
-        side = grey.shape[axis]
-        whole, fraction = np.divmod(np.arange(int(side * scale + 0.5)) / scale, 1)
-        before = grey.take(whole.astype(int), axis)
-        after = grey.take(whole.astype(int) + 1, axis, mode="clip")
-        grey = before + np.expand_dims(fraction, 1 - axis) * (after - before)
-    return checked_rgb((grey + 0.5).astype(np.uint8)[..., None].repeat(3, axis=2))
+    grey = rgb.sum(axis=2, dtype=np.int32) // 3
+    shortest = min(grey.shape)
+    for axis in (1, 0):  # in 70ths of a pixel and of a level, so that rounding is exact
+        side = int(grey.shape[axis] * _LEAST_SIDE / shortest + 0.5)
+        whole, part = np.divmod(np.arange(side, dtype=np.int32) * shortest, _LEAST_SIDE)
+        before, after = grey.take(whole, axis), grey.take(whole + 1, axis, mode="clip")
+        grey = _LEAST_SIDE * before + np.expand_dims(part, 1 - axis) * (after - before)
+    rounded = (grey + _LEAST_SIDE**2 // 2) // _LEAST_SIDE**2
+    return checked_rgb(rounded.astype(np.uint8)[..., None].repeat(3, axis=2))
 
 
 @kernel

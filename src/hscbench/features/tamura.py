@@ -1,19 +1,19 @@
 """The Tamura texture histogram: directionality, coarseness and contrast at each pixel.
 
-Each kernel adds one colour plane's map to a total. None may use fast maths: "zero" and "equal"
-must be exact, or flat areas would be binned by their rounding noise.
+Each map is summed over R, G and B, which rescaling makes the same as their mean. No kernel may use
+fast maths: "zero" and "equal" must be exact, or flat areas would be binned by rounding noise.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hscbench.features.aligned import aligned_rows
 from hscbench.features.binning import joint_histogram, step
 from hscbench.features.planes import colour_planes
 from hscbench.jit import kernel
 
 _SCALES = 5
 _WIDEST = 2 ** (_SCALES - 1)  # half the side of the largest coarseness window
-_RING = 4 * _WIDEST  # rows of window means kept at each scale; a power of two above 2·_WIDEST
 _RADIUS = 5  # of the contrast window
 # An odd polynomial within 2e-5 of arctan on [-1, 1], highest power first.
 _ARCTAN = np.array([0.0208351, -0.0851330, 0.1801410, -0.3302995, 0.9998660], np.float32)
@@ -23,10 +23,9 @@ def tamura(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     """512 bins of directionality, coarseness and contrast, each scaled to its range here."""
     planes = colour_planes(rgb)
     maps = np.zeros(planes.shape, np.float32)
-    for plane in planes:
-        _add_directionality(plane, maps[0])
-        _add_coarseness(plane, maps[1])
-        _add_contrast(plane, maps[2])
+    _add_directionality(planes, maps[0])
+    _add_coarseness(planes, maps[1])
+    _add_contrast(planes, maps[2])
     steps = np.empty_like(planes)
     for values, map_steps in zip(maps.reshape(3, -1), steps.reshape(3, -1), strict=True):
         low, high = values.min(), values.max()
@@ -48,15 +47,13 @@ def _window_lengths(side: int, before: int | NDArray, after: int | NDArray) -> N
     return (np.minimum(i, before) + 1 + np.minimum(side - 1 - i, after)).astype(np.float32)
 
 
-def _bordered(plane: NDArray[np.uint8], border: int) -> NDArray[np.uint8]:
-    """`np.pad` with zeros, without its overhead."""
-    result = np.zeros(np.add(plane.shape, 2 * border), np.uint8)
-    result[border:-border, border:-border] = plane
-    return result
+def _bordered(planes: NDArray[np.uint8], border: int) -> NDArray[np.uint8]:
+    return np.pad(planes, ((0, 0), (border, border), (border, border)))
 
 
-def _add_directionality(plane: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
-    _sobel_angles(_bordered(plane, 1), total)
+def _add_directionality(planes: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
+    for padded in _bordered(planes, 1):
+        _sobel_angles(padded, total)
 
 
 @kernel
@@ -80,16 +77,18 @@ def _sobel_angles(padded: NDArray[np.uint8], total: NDArray[np.float32]) -> None
             total[y, x] += angle + right_angle + np.float32(0.001) if gx != zero else zero
 
 
-def _add_coarseness(plane: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
-    height, width = plane.shape
+def _add_coarseness(planes: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
+    height, width = total.shape
     halves = 2 ** np.arange(_SCALES)[:, None]
     areas = np.zeros((height + 2 * _WIDEST + 1, width + 2 * _WIDEST + 1), np.uint32)
-    _summed_areas(_bordered(plane, _WIDEST), areas)
     # NaN beside the image loses every comparison, as a term that reaches outside must.
-    means = np.empty((_SCALES, _RING, width + 2 * _WIDEST), np.float32)
-    means[..., :_WIDEST] = means[..., -_WIDEST:] = np.nan
-    heights, widths = (_window_lengths(side, halves, halves - 1) for side in plane.shape)
-    _best_scales(areas, heights, widths, means, np.empty((2, width), np.float32), total)
+    means = aligned_rows(4 * _WIDEST + _SCALES, width + 2 * _WIDEST)
+    means[:, :_WIDEST] = means[:, _WIDEST + width :] = np.nan
+    heights, widths = (_window_lengths(side, halves, halves - 1) for side in total.shape)
+    best = aligned_rows(2, width)
+    for padded in _bordered(planes, _WIDEST):
+        _summed_areas(padded, areas)
+        _best_scales(areas, heights, widths, means, best, total)
 
 
 @kernel
@@ -111,6 +110,7 @@ def _best_scales(
     best: NDArray[np.float32],
     total: NDArray[np.float32],
 ) -> None:
+    """Each scale's window means are computed n rows ahead, into its own ring of `means`."""
     height, width = total.shape
     largest, scale = best[0], best[1]
     for y in range(-_WIDEST, height):
@@ -118,23 +118,24 @@ def _best_scales(
             largest[x] = scale[x] = 0
         for k in range(_SCALES):
             n = 1 << k
+            ring = means[2 * n + k - 2 : 4 * n + k - 1]  # this scale's rows y − n … y + n
             if 0 <= y + n < height:
-                top, bottom, ahead = y + _WIDEST, y + _WIDEST + 2 * n, (y + n) % _RING
+                top, bottom, ahead = y + _WIDEST, y + _WIDEST + 2 * n, (y + n) % len(ring)
                 window_height = heights[k, y + n]
                 for x in range(width):
                     left, right = np.uint64(x + _WIDEST - n), np.uint64(x + _WIDEST + n)
                     window = areas[bottom, right] - areas[bottom, left]
                     window -= areas[top, right] - areas[top, left]
                     area = window_height * widths[k, x]
-                    means[k, ahead, x + _WIDEST] = np.float32(np.int32(window)) / area
+                    ring[ahead, x + _WIDEST] = np.float32(np.int32(window)) / area
             if y < 0:
                 continue
             reach = n if n <= y < height - n else 0
-            above, row, below = (y - reach) % _RING, y % _RING, (y + reach) % _RING
+            above, row, below = (y - reach) % len(ring), y % len(ring), (y + reach) % len(ring)
             for x in range(width):
                 left, right = np.uint64(x + _WIDEST - n), np.uint64(x + _WIDEST + n)
-                across = abs(means[k, row, right] - means[k, row, left])
-                down = abs(means[k, below, x + _WIDEST] - means[k, above, x + _WIDEST])
+                across = abs(ring[row, right] - ring[row, left])
+                down = abs(ring[below, x + _WIDEST] - ring[above, x + _WIDEST])
                 change = across if across > down else down
                 so_far, its_scale = largest[x], scale[x]
                 scale[x] = np.float32(k + 1) if change > so_far else its_scale
@@ -144,11 +145,12 @@ def _best_scales(
                 total[y, x] += scale[x]
 
 
-def _add_contrast(plane: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
-    heights, widths = (_window_lengths(side, _RADIUS, _RADIUS) for side in plane.shape)
-    columns = plane.shape[1] + 2 * _RADIUS
-    powers, fourths = np.zeros((3, columns), np.int32), np.zeros(columns)
-    _window_contrasts(_bordered(plane, _RADIUS), heights, widths, powers, fourths, total)
+def _add_contrast(planes: NDArray[np.uint8], total: NDArray[np.float32]) -> None:
+    heights, widths = (_window_lengths(side, _RADIUS, _RADIUS) for side in total.shape)
+    columns = total.shape[1] + 2 * _RADIUS
+    for padded in _bordered(planes, _RADIUS):
+        powers, sums = np.zeros((2, 3, columns), np.int32)
+        _window_contrasts(padded, heights, widths, powers, np.zeros(columns), sums, total)
 
 
 @kernel
@@ -158,6 +160,7 @@ def _window_contrasts(
     widths: NDArray[np.float32],
     powers: NDArray[np.int32],
     fourths: NDArray[np.float64],
+    sums: NDArray[np.int32],
     total: NDArray[np.float32],
 ) -> None:
     """`powers` and `fourths` hold each column's exact sums of p … p⁴ over the window's rows."""
@@ -173,16 +176,17 @@ def _window_contrasts(
         y = entering - side + 1
         if y < 0:
             continue
+        for power in range(3):  # apart from the doubles below, so that vectors hold twice as many
+            for x in range(total.shape[1]):
+                window = 0
+                for i in range(side):
+                    window += powers[power, x + i]
+                sums[power, x] = window
         for x in range(total.shape[1]):
-            sum1 = sum2 = sum3 = 0
-            s4 = 0.0
+            s1, s2, s3 = np.float64(sums[0, x]), np.float64(sums[1, x]), np.float64(sums[2, x])
+            s4, n = 0.0, np.float64(heights[y] * widths[x])
             for i in range(side):
-                sum1 += powers[0, x + i]
-                sum2 += powers[1, x + i]
-                sum3 += powers[2, x + i]
                 s4 += fourths[x + i]
-            s1, s2 = np.float64(np.int32(sum1)), np.float64(np.int32(sum2))
-            s3, n = np.float64(np.int32(sum3)), np.float64(heights[y] * widths[x])
             second = np.float32(n * s2 - s1 * s1)  # n²σ²
             fourth = np.float32(n * (n * (n * s4 - 4 * s1 * s3) + 6 * s1 * s1 * s2) - 3 * s1**4)
             contrast = second / (np.float32(n) * np.sqrt(np.sqrt(fourth)))  # `fourth` is n⁴μ₄
