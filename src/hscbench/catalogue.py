@@ -27,7 +27,6 @@ class Algorithm:
     estimator: str
     about: str
     parameters: dict[str, Any] = field(default_factory=dict)
-    random: bool = False  # it runs once for each seed
     euclidean: bool = False  # it ignores the feature's distance
     reads_distances: bool = False  # `fit` takes the feature's distance matrix
     matrices: float = 0  # the n×n float64 matrices that it holds at once, that one included
@@ -81,13 +80,11 @@ ALGORITHMS = {
         "sklearn.cluster:KMeans",
         "scikit-learn's k-means, ten restarts",
         {"init": "k-means++", "n_init": 10},
-        random=True,
         euclidean=True,
     ),
     "njw": Algorithm(
         "hscbench.clustering.njw:NJW",
         "Ng, Jordan and Weiss's spectral clustering",
-        random=True,
         reads_distances=True,
         matrices=2.5,
     ),
@@ -101,12 +98,10 @@ ALGORITHMS = {
     "spectral_knn": Algorithm(
         "hscbench.clustering.spectral_knn:SpectralKNN",
         "scikit-learn's spectral clustering, 10 neighbours",
-        random=True,
         matrices=1,
     ),
     "hsc_plus": Algorithm(
         "hscbench.clustering.hsc_plus:HSCPlus",
         "our hierarchical spectral method, on a sparse graph",
-        random=True,
     ),
 }

@@ -1,0 +1,69 @@
+"""hscbench: images → features → distances → clusters → scores → tables, figures and a report.
+
+Settings are in config.yaml. Each rule runs the script of its name in scripts/.
+"""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/inputs.smk"
+include: "workflow/rules/datasets.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/clustering.smk"
+include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/reporting.smk"
+include: "workflow/rules/reference.smk"
+
+
+rule all:
+    """The paper on Wang; the leaderboard on any other collection."""
+    default_target: True
+    input:
+        finished,
+
+
+rule paper:
+    """Tables 1–3, Figures 3–4 and a verdict on each claim."""
+    input:
+        finished,
+
+
+rule leaderboard:
+    """Every chosen feature × algorithm, with intervals."""
+    input:
+        finished,
+
+
+rule sensitivity:
+    """The claims under every other reading of the paper."""
+    input:
+        finished,
+
+
+rule sigma:
+    """What each σ rule does, on shapes and on the collection."""
+    input:
+        finished,
+
+
+rule keywords:
+    """Reference classes from keywords=."""
+    input:
+        finished,
+
+
+rule demo:
+    """The paper's whole chain, offline, on crops of scikit-image's photos."""
+    input:
+        finished,
+
+
+onsuccess:
+    print_results()
+
+
+onerror:
+    print_errors()

@@ -1,0 +1,63 @@
+# Every setting, at its default. Any of them also works as --config KEY=VALUE.
+# Paths are relative to the folder that you run in.
+
+# --- Your own collection. Without one, the run is on Wang.
+images:                 # a folder, zip or tar, or the URL of an archive
+sha256:                 # the archive's checksum; a URL needs one
+name:                   # the folder below results/; by default that of the images
+labels:                 # a table of id, label; or keywords; or none. By default, class folders
+clusters:               # how many to make; by default, as many as there are classes
+keywords:               # a table of id, keywords
+thesaurus:              # a table of term, broader term
+feature_tables: {}      # features made elsewhere, as {name: table or .npz}
+cluster_tables: {}      # cluster labels made elsewhere, as {name: table}
+skip_unreadable: false  # leave broken images out for every method, instead of stopping
+
+# Or several collections, each with the keys from images to cluster_tables (name aside).
+collections:
+#  wang:
+#  pets: {images: ~/data/pets.zip, labels: ~/data/pets.csv}
+
+# --- Wang
+wang:                   # a local folder or archive of the 1,000 photos
+offline: false          # download nothing; without photos, start from the stored descriptors
+timeout_seconds: 10     # how long a silent server is waited for
+wang_urls:              # tried in this order
+  - http://wang.ist.psu.edu/~jwang/test1.tar
+  - https://github.com/singh-atenekom/image-retrieval/archive/a75a3b1c4f4c30858eb9a943d616eb89850bf718.tar.gz
+  - https://github.com/Peter1426/CS4185_2025_Project/archive/b92661eacd9b3be4142ef3264bcb3fbb467a36ab.tar.gz
+
+# --- Methods. `hscbench list` names them.
+features:               # of the leaderboard; by default all but ehd80 and dinov2
+algorithms:             # of the leaderboard; by default all that fit in max_memory_gb
+distances: {}           # by feature: l1, euclidean, cosine, chi2 or jensenshannon
+parameters: {}          # by feature or algorithm, as {hsc: {sigma: local}}
+own_features:           # a function of an RGB array
+#  mean_colour: {function: my_methods.py:mean_colour}
+own_algorithms:         # a scikit-learn-style clusterer
+#  birch: {estimator: sklearn.cluster:Birch, parameters: {threshold: 0.05}}
+
+# --- Repeats
+seed: 0                 # of the row order, the subsamples, and a random method's first run
+seeds:                  # runs of a random method: 10; 3 past 2,500 images; 1 past 20,000
+subsamples:             # of 80%, shared by all methods: 10; 5 past 2,500 images; 0 past 20,000
+
+# --- The targets sigma and keywords
+sigma_feature: ehd      # the feature on which σ is swept
+keyword_constraint: 0.7 # CT of the constrained diameter
+keyword_stop: 0.55      # the distance at which merging stops
+keyword_least_size: 8   # smaller classes are dropped
+
+# --- Figures. Changing these redraws them and reruns nothing else.
+figure_width: 3.4       # inches, of one column; wide figures take two
+figure_font: DejaVu Sans  # any installed font
+figure_font_size: 7     # points
+figure_formats: [pdf, png]  # any of pdf, png, svg
+
+# --- Limits
+max_side: 512           # longer images are reduced to this; Wang's are 384
+max_pixels: 200000000   # a larger image counts as unreadable
+max_files: 2000000      # in one collection
+max_unpacked_gb: 50     # from one archive
+max_memory_gb: 8        # for a method that holds n×n matrices
+shard_size:             # images in one extraction job: 500, or a fortieth of a large collection

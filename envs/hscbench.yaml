@@ -1,0 +1,8 @@
+# For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - -r "${HSCBENCH_ENVS}/requirements.lock"

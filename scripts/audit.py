@@ -1,0 +1,26 @@
+"""Give each image its label, and account for every file."""
+
+from pathlib import Path
+
+from hscbench.datasets import labels, wang
+from hscbench.jobs import run
+from hscbench.storage import read_json, write_csv, write_json
+
+
+def main(files: Path, table: list[Path], audit: Path, labelled: Path, labels_from: str) -> None:
+    found = read_json(files)
+    ids = labels.image_ids(found, readable=True)
+    dropped: dict[str, str] = {}
+    if labels_from == "table":
+        classes, dropped = labels.labels_from_table(table[0], found)
+    elif labels_from == "folders":
+        classes = labels.labels_from_folders(found)
+    else:
+        classes = {image: wang.label_of(image) if labels_from == "wang" else "" for image in ids}
+    audited = labels.audit(found, classes, dropped)
+    write_csv(audit, {key: [file[key] for file in audited] for key in ("id", "status", "detail")})
+    write_json(labelled, audited)
+
+
+if __name__ == "__main__":
+    run(main)

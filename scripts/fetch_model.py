@@ -1,0 +1,18 @@
+"""Describe one blank image, so that a pretrained model is downloaded before any job needs it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hscbench.jobs import run
+from hscbench.plugins import load
+
+
+def main(ready: Path, extractor: dict[str, Any]) -> None:
+    load(extractor["target"])(np.zeros((8, 8, 3), np.uint8), **extractor["parameters"])
+    ready.touch()
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,52 @@
+"""Joins the rows of a user's table to images, by id and never by order."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from hscbench.errors import InputError, some
+
+Value = TypeVar("Value")
+
+
+def _tails(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def match_ids(table: Path, written: Iterable[str], ids: Sequence[str]) -> list[str]:
+    """The image that each written id means: by its path, or by an end of it that is unique."""
+    known = set(ids)
+    paths = [posixpath.normpath(each.replace("\\", "/")) if each else "(empty)" for each in written]
+    if known.issuperset(paths):
+        return paths
+    shortened = defaultdict(list)
+    for image in ids:
+        for tail in {*_tails(image), *_tails(posixpath.splitext(image)[0])}:
+            shortened[tail].append(image)
+    matched, missing = [], []
+    for path in paths:
+        longer = [tail for tail in _tails(path) if tail in known]  # written with folders above
+        images = longer[:1] or shortened.get(path, [])
+        if len(images) > 1:
+            raise InputError(f"{table}: the id {path} could mean {some(images)}; give its folder")
+        matched += images
+        missing += [] if images else [path]
+    if missing:
+        raise InputError(f"{table}: no image has the id {some(missing)} (ids look like {ids[0]})")
+    return matched
+
+
+def one_each(
+    table: Path, images: list[str], values: Iterable[Value], needed: Iterable[str], what: str
+) -> dict[str, Value]:
+    """Each image's value. Every `needed` image must have one, and none may have two."""
+    found: dict[str, Value] = {}
+    pairs = zip(images, values, strict=True)
+    if twice := [image for image, value in pairs if found.setdefault(image, value) != value]:
+        raise InputError(f"{table} gives more than one {what} for {some(dict.fromkeys(twice))}")
+    if missing := [image for image in needed if not found.get(image)]:
+        raise InputError(f"{table} gives no {what} for {some(missing)}")
+    return found

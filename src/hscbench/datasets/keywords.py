@@ -1,0 +1,63 @@
+"""Keyword lists as 0/1 vectors, extended by a thesaurus."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+import numpy as np
+
+from hscbench.datasets.joining import match_ids
+from hscbench.datasets.user_tables import read_table
+from hscbench.errors import InputError, some
+
+_BETWEEN = re.compile(r"[;,|\n]")
+
+
+def _split(cells: Iterable[str]) -> list[str]:
+    return [word for cell in cells for word in map(str.strip, _BETWEEN.split(cell)) if word]
+
+
+def read_keywords(path: Path, ids: list[str], needed: list[str]) -> list[list[str]]:
+    """The keywords of each `needed` image, from one row or from a row for each keyword."""
+    table = read_table(path, "id", "keywords", ragged=True)
+    column, width = table.header.index("keywords"), len(table.header)
+    found = defaultdict(list)
+    images = match_ids(path, table.column("id"), ids)
+    for image, (line, row) in zip(images, table.rows.items(), strict=True):
+        if any(row[width:]) and column != width - 1:
+            raise InputError(f"{path}, line {line}: more cells than columns; quote the keywords")
+        found[image] += _split([row[column], *row[width:]])
+    if missing := [image for image in needed if image not in found]:
+        raise InputError(f"{path} has no row for {some(missing)}")
+    return [found[image] for image in needed]
+
+
+def read_thesaurus(path: Path) -> dict[str, set[str]]:
+    """Every ancestor of each term, all in lower case."""
+    table = read_table(path, "term", "broader term")
+    broader = defaultdict(set)
+    for term, above in zip(table.column("term"), table.column("broader term"), strict=True):
+        broader[term.casefold()].update(_split([above.casefold()]))
+    ancestors: dict[str, set[str]] = {}
+    try:
+        for term in TopologicalSorter(broader).static_order():
+            parents = broader.get(term, set())
+            ancestors[term] = parents.union(*(ancestors[parent] for parent in parents))
+    except CycleError as error:
+        raise InputError(f"{path} has a cycle: {' > '.join(error.args[1])}") from None
+    return ancestors
+
+
+def keyword_vectors(
+    lists: list[list[str]], ancestors: Mapping[str, set[str]]
+) -> tuple[np.ndarray, list[str]]:
+    """A 0/1 row for each image, over its keywords and their ancestors; and the columns' terms."""
+    sets = [{word.casefold() for word in words} for words in lists]
+    sets = [words.union(*(ancestors.get(word, ()) for word in words)) for words in sets]
+    column = {term: index for index, term in enumerate(sorted(set().union(*sets)))}
+    vectors = np.zeros((len(sets), max(1, len(column))), np.uint8)
+    for row, words in zip(vectors, sets, strict=True):
+        row[[column[word] for word in words]] = 1
+    return vectors, list(column)

@@ -1,0 +1,95 @@
+"""The paper's claims under other readings of what it leaves open."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hscbench.clustering.agglomerative import Agglomerative
+from hscbench.clustering.hsc import HSC
+from hscbench.clustering.runner import run_estimator
+from hscbench.clustering.runs import Run, Runs
+from hscbench.clustering.shi_malik import ShiMalik
+from hscbench.distances import pairwise
+from hscbench.evaluation.claims import judge
+from hscbench.evaluation.scores import pair_scores
+from hscbench.evaluation.truth import Truth
+from hscbench.studies import OTHER_CHOICES
+
+SIGMA_RULES = ("nearest", "mode", "geometric", "local")  # `distortion` fits njw alone
+CONSTRAINT_SHARE = 0.7  # the keyword text's CT, for distances that run to 1
+
+
+@dataclass(frozen=True)
+class Reading:
+    feature: str = "ehd"
+    linkage: str = "centroid"
+    sigma: str = "nearest"
+    threshold: float = 1.0
+    cut: str = "ncut"
+    weighted: bool = False
+
+
+def readings(part: str) -> dict[str, Reading]:
+    """One linkage under each σ rule, or the other choices one at a time."""
+    ours = Reading()
+    if part != OTHER_CHOICES:
+        return {
+            f"{part}, σ {rule}": replace(ours, linkage=part, sigma=rule) for rule in SIGMA_RULES
+        }
+    return (
+        {"ehd80": replace(ours, feature="ehd80")}
+        | {f"T = {t} × mean": replace(ours, threshold=t) for t in (0.25, 0.5, 0.75, 1.25)}
+        | {f"cut at {cut}": replace(ours, cut=cut) for cut in ("zero", "median")}
+        | {"weighted centres": replace(ours, weighted=True)}
+    )
+
+
+class Study:
+    """Runs the three methods under any reading, each distinct setting once."""
+
+    def __init__(
+        self, features: dict[str, np.ndarray], metrics: dict[str, str], repeats: dict[str, int]
+    ) -> None:
+        self.features, self.metrics, self.repeats = features, metrics, repeats
+        self._distances: dict[tuple[str, str], np.ndarray] = {}
+        self._runs: dict[str, Run] = {}
+
+    def runs(self, reading: Reading) -> Runs:
+        feature = reading.feature
+        metric = "euclidean" if reading.linkage == "ward" else self.metrics[feature]
+        if (feature, metric) not in self._distances:
+            self._distances = {(feature, metric): pairwise(self.features[feature], metric)}
+        distances = self._distances[feature, metric]
+        merging = {"linkage": reading.linkage, "constraint": CONSTRAINT_SHARE * distances.max()}
+        cutting = {"sigma": reading.sigma, "cut": reading.cut}
+        hybrid = {"threshold": reading.threshold, "weighted": reading.weighted}
+        methods: dict[str, tuple[Any, dict[str, Any]]] = {
+            "hierarchical": (Agglomerative, merging),
+            "spectral": (ShiMalik, cutting),
+            "hsc": (HSC, merging | cutting | hybrid),
+        }
+        runs = {}
+        for name, (estimator, parameters) in methods.items():
+            parameters = parameters | {"metric": metric}
+            if (key := f"{feature} {name} {parameters}") not in self._runs:
+                self._runs[key] = run_estimator(
+                    estimator, parameters, self.features[feature], distances, **self.repeats
+                )
+            runs[feature, name] = self._runs[key]
+        return runs
+
+    def verdicts(self, part: str, baselines: Runs, truth: Truth, on_wang: bool) -> pd.DataFrame:
+        tables = []
+        for name, reading in readings(part).items():
+            runs = self.runs(reading)
+            chosen = on_wang and (reading.linkage, reading.feature) == ("centroid", "ehd")
+            scores = {
+                f"{score}_{algorithm}": value
+                for (_, algorithm), run in runs.items()
+                for score, value in pair_scores(truth.codes, run.labels[0]).items()
+            }
+            table = judge(baselines | runs, truth, reading.feature, chosen)
+            tables.append(table.assign(reading=name, ours=int(reading == Reading()), **scores))
+        return pd.concat(tables)

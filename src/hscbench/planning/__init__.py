@@ -1,0 +1,1 @@
+"""What a run will do, worked out from the settings before any job starts."""

@@ -1,0 +1,63 @@
+"""The keyword text's two tables."""
+
+import pandas as pd
+
+from hscbench.reporting.markup import Table
+from hscbench.reporting.section import Context, Evidence, Section, shown
+
+
+def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+    records = []
+    for linkage, classes in sizes.groupby("linkage", sort=False):
+        for filtered, size in (
+            ("no", classes["size"]),
+            ("yes", classes.query("kept == 1")["size"]),
+        ):
+            figures = (size.min(), size.max(), size.mean(), size.std(ddof=0), len(size), size.sum())
+            records.append((linkage, filtered, *figures))
+    header = ["Linkage", "Filtered", "Smallest", "Largest", "Mean", "SD", "Classes", "Images"]
+    forms = (",.0f", ",.0f", ".1f", ".1f", ",", ",")
+    rows = [[*record[:2], *map(shown, record[2:], forms)] for record in records]
+    caption = "The sizes of the keyword classes under each linkage, before and after the filter."
+    data = pd.DataFrame(records, columns=[name.lower() for name in header])
+    return Table("keyword_linkages", caption, header, rows, text_columns=2), data
+
+
+def build(evidence: Evidence, context: Context) -> Section:
+    sizes, named = evidence["sizes"], evidence["named"]
+    classes = Table(
+        "keyword_classes",
+        "The reference classes, by constrained diameter and the filter.",
+        ["Class", "Three commonest keywords", "Images"],
+        [[name, words, f"{size:,}"] for name, size, words in named.itertuples(index=False)],
+        text_columns=2,
+    )
+    constrained = sizes.query("linkage == 'constrained'")
+    largest = sizes.groupby("linkage")["size"].max()
+    numbers = {f"keyword_largest_{linkage}": f"{size:,}" for linkage, size in largest.items()} | {
+        "keyword_classes_before": f"{len(constrained):,}",
+        "keyword_classes": f"{len(named):,}",
+        "keyword_images": f"{named['size'].sum():,.0f}",
+        "keyword_dropped": f"{constrained.query('kept == 0')['size'].sum():,}",
+    }
+    return Section(
+        "Reference classes from keywords",
+        "The constrained diameter gives {keyword_classes_before} classes. The filter keeps "
+        "{keyword_classes}, with {keyword_images} images, and drops {keyword_dropped} images. The "
+        "largest class holds {keyword_largest_constrained} images, against "
+        "{keyword_largest_single} under single and {keyword_largest_complete} under complete linkage.",
+        numbers,
+        [_linkages(sizes), (classes, named)],
+        [
+            (
+                "keyword_sizes",
+                "The size of each keyword class before the filter, largest first.",
+                sizes,
+            )
+        ],
+        [
+            "CT {constraint:g}, stop {stop:g}, least size {least_size}.".format(
+                **context["keywords"]
+            )
+        ],
+    )

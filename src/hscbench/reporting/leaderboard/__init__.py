@@ -1,0 +1,1 @@
+"""Every chosen feature against every chosen algorithm."""

@@ -1,0 +1,84 @@
+"""Scores by feature, and against time."""
+
+import math
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, plain_log_axis, short
+
+_ACROSS = 4
+
+
+def _score(table: pd.DataFrame) -> tuple[str, str]:
+    return ("ari", "ARI") if "ari" in table else ("silhouette", "Silhouette")
+
+
+def _panels(
+    table: pd.DataFrame, style: Style, height: float, extra: float, **sharing: bool
+) -> tuple[Figure, list[tuple[Any, pd.DataFrame]]]:
+    """A panel for each feature, with that feature's rows."""
+    features = table.groupby("feature", sort=False)
+    across, down = min(_ACROSS, len(features)), math.ceil(len(features) / _ACROSS)
+    figure = style.figure(down * height + extra, columns=1 if across <= 2 else 2)
+    grid = figure.subplots(down, across, squeeze=False, **sharing).ravel()
+    for axes, (feature, _) in zip(grid, features, strict=False):
+        axes.set_title(feature)
+        axes.tick_params(labelbottom=True)
+    for axes in grid[len(features) :]:
+        axes.remove()
+    return figure, [(axes, rows) for axes, (_, rows) in zip(grid, features, strict=False)]
+
+
+def leaderboard(table: pd.DataFrame, style: Style) -> Figure:
+    score, name = _score(table)
+    algorithms = list(table["algorithm"].unique())
+    height = style.lines(len(algorithms) + 3)
+    figure, panels = _panels(table, style, height, style.lines(1.5), sharex=True, sharey=True)
+    for axes, rows in panels:
+        places = [algorithms.index(each) for each in rows["algorithm"]]
+        if "subsamples_low" in rows:
+            axes.hlines(places, rows["subsamples_low"], rows["subsamples_high"], COLOURS[1], lw=1.5)
+        axes.plot(rows[score], places, "o", color=COLOURS[2], markersize=3, markeredgewidth=0)
+        axes.set_yticks(range(len(algorithms)), [short(each, 16) for each in algorithms])
+        axes.set_ylim(len(algorithms) - 0.5, -0.5)
+        axes.grid(color="#e4e4e4")
+    figure.supxlabel(name)
+    return figure
+
+
+def quality_time(table: pd.DataFrame, style: Style) -> Figure:
+    score, name = _score(table)
+    table = table.dropna(subset="seconds")  # labels made elsewhere have no time
+    if table.empty:
+        figure = style.figure(style.lines(3))
+        figure.text(0.5, 0.5, "No method here was timed.", ha="center")
+        return figure
+    looks = dict(
+        zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
+    )
+    figure, panels = _panels(table, style, style.lines(10), style.lines(4), sharex=True)
+    handles = {}
+    for axes, rows in panels:
+        for _, row in rows.iterrows():
+            marker, colour = looks[row["algorithm"]]
+            (handles[row["algorithm"]],) = axes.plot(
+                row["seconds"], row[score], marker, color=colour, ms=5, mec=INK, mew=0.3
+            )
+        axes.set_xscale("log")
+        axes.margins(0.12)
+    plain_log_axis(panels[0][0].xaxis)
+    figure.supxlabel("Seconds")
+    figure.supylabel(name)
+    across = 3 if len(panels) <= 2 else 9
+    figure.legend(
+        handles.values(),
+        handles,
+        loc="outside upper center",
+        ncols=across,
+        handletextpad=0,
+        columnspacing=0.8,
+    )
+    return figure

@@ -1,0 +1,89 @@
+"""Text that stays text in LaTeX and Markdown, and tables in both."""
+
+import re
+from dataclasses import dataclass, field
+
+_LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    # After a row's \\ these would be read as its options.
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "σ": r"$\sigma$",
+    "Δ": r"$\Delta$",
+    "−": "$-$",
+}
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
+LONG_TABLE = 40  # rows past which a LaTeX table runs over pages
+
+
+def latex(text: str) -> str:
+    escaped = "".join(_LATEX.get(character, character) for character in _CONTROL.sub(" ", text))
+    return _LIGATURE.sub(r"\1{}", escaped)
+
+
+def markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", _CONTROL.sub(" ", text))
+
+
+@dataclass
+class Table:
+    """A table as it is shown: all cells are plain text."""
+
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1  # this many are set to the left, the others to the right
+    bold: list[list[int]] = field(default_factory=list)  # [row, column]
+    blocks: list[str] = field(default_factory=list)  # each row's block, where there are blocks
+    prose: bool = False  # the last two columns hold sentences
+
+    def heading_before(self, row: int) -> str | None:
+        starts = len(set(self.blocks)) > 1 and self.blocks[row] not in self.blocks[:row]
+        return self.blocks[row] if starts else None
+
+    def to_markdown(self) -> str:
+        """Padded, so that it reads in a terminal too."""
+        lines = [[markdown(cell) for cell in self.header]]
+        for r, row in enumerate(self.rows):
+            if heading := self.heading_before(r):
+                lines.append([f"*{markdown(heading)}*", *[""] * (len(row) - 1)])
+            cells = enumerate(map(markdown, row))
+            lines.append([f"**{cell}**" if [r, c] in self.bold else cell for c, cell in cells])
+        widths = [min(40, max(3, *map(len, column))) for column in zip(*lines, strict=True)]
+        sides = ["<" if c < self.text_columns else ">" for c in range(len(widths))]
+        layout = list(zip(sides, widths, strict=True))
+        lines.insert(1, ["-" * (width - 1) + (":" if s == ">" else "-") for s, width in layout])
+        body = [
+            " | ".join(f"{cell:{s}{width}}" for cell, (s, width) in zip(line, layout, strict=True))
+            for line in lines
+        ]
+        return "".join(f"| {line} |\n" for line in body) + f"\n{markdown(self.caption)}\n"
+
+    def to_latex(self) -> str:
+        """A booktabs `tabular`, or a `longtable` if it would not fit on a page."""
+        count = len(self.header)
+        columns = "l" * self.text_columns + "r" * (count - self.text_columns)
+        if self.prose:
+            columns = columns[:-2] + r"p{0.22\linewidth}p{0.38\linewidth}"
+        environment = "longtable" if len(self.rows) > LONG_TABLE else "tabular"
+        lines = [rf"\begin{{{environment}}}{{{columns}}}", r"\toprule"]
+        lines += [" & ".join(map(latex, self.header)) + r" \\", r"\midrule"]
+        lines += [r"\endhead"] * (environment == "longtable")
+        for r, row in enumerate(self.rows):
+            if heading := self.heading_before(r):
+                lines += [r"\midrule"] * (r > 0)
+                lines.append(rf"\multicolumn{{{count}}}{{l}}{{\emph{{{latex(heading)}}}}} \\")
+            cells = enumerate(map(latex, row))
+            shown = [rf"\textbf{{{cell}}}" if [r, c] in self.bold else cell for c, cell in cells]
+            lines.append(" & ".join(shown) + r" \\")
+        return "\n".join([*lines, r"\bottomrule", rf"\end{{{environment}}}", ""])

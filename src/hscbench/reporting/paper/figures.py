@@ -1,0 +1,47 @@
+"""Figures 3 and 4."""
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from hscbench.reporting.style import COLOURS, INK, Style, short
+from hscbench.studies import PAPER_METHODS
+
+_MOST_BARS = 12
+
+
+def figure3(sizes: pd.DataFrame, style: Style) -> Figure:
+    figure = style.figure(0.62 * style.width)
+    axes = figure.subplots()
+    common = {"x": "rank", "y": "size", "hue": "algorithm", "palette": COLOURS[:3], "ax": axes}
+    if sizes["rank"].max() <= _MOST_BARS:
+        sns.barplot(
+            sizes, **common, errorbar=None, saturation=1, edgecolor=INK, linewidth=0.3, width=0.88
+        )
+        for bars in axes.containers:
+            axes.bar_label(bars, fontsize=0.9 * style.small, rotation=90, padding=1.5)
+        axes.margins(y=0.13)
+    else:
+        sns.lineplot(sizes, **common, style="algorithm", errorbar=None)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="Cluster, largest first", ylabel="Images")
+    axes.legend(title=None, loc="upper right")
+    return figure
+
+
+def figure4(purity: pd.DataFrame, style: Style) -> Figure:
+    classes = list(purity["class"].unique())
+    figure = style.figure(style.lines(1.15 * len(classes) + 4))
+    panels = figure.subplots(1, len(PAPER_METHODS), sharey=True)
+    for axes, algorithm, colour in zip(panels, PAPER_METHODS, COLOURS, strict=False):
+        rows = purity[purity["algorithm"] == algorithm]
+        places = [classes.index(name) for name in rows["class"]]
+        bars = axes.barh(places, rows["purity"], 0.75, color=colour, edgecolor=INK, linewidth=0.3)
+        axes.bar_label(bars, rows["size"], fontsize=style.small, padding=1.5)
+        axes.set(title=algorithm, xlim=(0, 1.3), ylim=(len(classes) - 0.4, -0.6))
+        axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.spines["bottom"].set_bounds(0, 1)
+    panels[0].set_yticks(range(len(classes)), [short(name, 16) for name in classes])
+    panels[1].set_xlabel("Purity (the number is the cluster's size)")
+    return figure

@@ -1,0 +1,65 @@
+"""Where a run's numbers came from."""
+
+import hashlib
+import os
+import platform
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from hscbench.hardware import processor
+from hscbench.reporting.summary import STORED_NOTICE
+from hscbench.storage import UNDEFINED
+
+_PACKAGES = """hscbench snakemake numpy scipy numba llvmlite scikit-learn scikit-image pillow pandas
+    matplotlib seaborn torch transformers"""
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in _PACKAGES.split():
+        with suppress(PackageNotFoundError):
+            versions[package] = version(package)
+    return versions
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def provenance_of(
+    name: str,
+    source: dict[str, Any],
+    summary: dict[str, Any],
+    parameters: dict[str, Any],
+    features: list[Path],
+    scores: list[dict[str, Any]],
+) -> dict[str, Any]:
+    stored = source["root"] is None
+    runs: dict[str, dict[str, str]] = {}
+    for row in scores:
+        details = {key: row[key] for key in ("sigma", "groups") if row[key] not in ("", UNDEFINED)}
+        if details:
+            runs.setdefault(f"{row['feature']}/{row['algorithm']}", details)
+    return {
+        "collection": {"name": name}
+        | {key: summary[key] for key in ("images", "classes", "clusters")},
+        "source": {
+            "descriptors": "stored" if stored else "computed from the photos",
+            "origin": STORED_NOTICE if stored else source["origin"],
+            "failed_downloads": source["failures"],
+        },
+        "checksums": {"source": source["sha256"], "pixels": None if stored else summary["content"]}
+        | {f"features/{file.name}": _sha256(file) for file in features},
+        "versions": _versions(),
+        "hardware": {
+            "system": platform.system(),
+            "processor": processor(),
+            "cores": os.cpu_count(),
+            "timed_on": sorted({row["hardware"] for row in scores} - {"", UNDEFINED}),
+        },
+        "parameters": parameters,
+        "sigma_and_groups": runs,
+    }

@@ -1,0 +1,1 @@
+"""The claims under each reading of the paper."""

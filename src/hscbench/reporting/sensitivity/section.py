@@ -1,0 +1,57 @@
+"""Which claims hold under which readings."""
+
+import pandas as pd
+
+from hscbench.reporting.markup import Table
+from hscbench.reporting.paper.section import CLAIMS
+from hscbench.reporting.section import Context, Evidence, Section, shown
+from hscbench.studies import PAPER_METHODS
+
+_SIGNS = {"holds": "yes", "fails": "no", "inconclusive": "?", "by_construction": "(yes)"}
+_HEADINGS = ("> hier.", "> spectral", "> LBG", "> k-means", "Time", "Skewed", "Even", "Purer")
+
+
+def build(evidence: Evidence, context: Context) -> Section:
+    verdicts = pd.concat(evidence.values()).drop(columns="evidence")
+    readings = verdicts.drop_duplicates("reading").set_index("reading")
+    grid = verdicts.pivot(index="reading", columns="claim", values="verdict")
+    data = readings.drop(columns=["claim", "verdict"]).join(grid[list(CLAIMS)])
+    rows = [
+        [
+            name + " (ours)" * row["ours"],
+            *(shown(row[f"rand_{method}"]) for method in PAPER_METHODS),
+            *(_SIGNS[row[claim]] for claim in CLAIMS),
+        ]
+        for name, row in data.iterrows()
+    ]
+    table = Table(
+        "sensitivity",
+        "The Rand index of each method, and each claim's verdict, under each reading. ? is "
+        "inconclusive, and (yes) holds by our choice of linkage. Ward's rows are Euclidean.",
+        ["Reading", "hier.", "spectral", "hsc", *_HEADINGS],
+        rows,
+    )
+    numbers = {f"readings_{claim}": str((data[claim] == "holds").sum()) for claim in CLAIMS}
+    numbers["readings"] = str(len(data))
+    numbers["readings_hsc_ahead"] = str((data["rand_hsc"] > data["rand_spectral"]).sum())
+    numbers["readings_hsc_worse"] = str((data["beats_spectral"] == "fails").sum())
+    others = "; ".join(
+        f"{claim} {{readings_{claim}}}" for claim in CLAIMS if claim != "beats_spectral"
+    )
+    return Section(
+        "Does the conclusion depend on the reading?",
+        "The paper's central claim, that hsc beats spectral clustering, holds under "
+        "{readings_beats_spectral} of {readings} readings and fails under {readings_hsc_worse}; "
+        "hsc is ahead on the whole collection under {readings_hsc_ahead}. "
+        f"Readings under which each other claim holds: {others}.",
+        numbers,
+        [(table, data.reset_index())],
+        [
+            (
+                "sensitivity",
+                "Each claim's verdict, and each method's Rand index, under each reading: linkage × "
+                "σ rule, then the other choices one at a time.",
+                verdicts,
+            )
+        ],
+    )

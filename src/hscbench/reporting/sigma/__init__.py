@@ -1,0 +1,1 @@
+"""What σ does to spectral clustering."""

@@ -1,0 +1,91 @@
+"""The σ study's figures."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, plain_log_axis
+
+_CLUSTER_COLOURS = (COLOURS[2], "#e69f00", COLOURS[1])
+
+
+def _scatter(axes: Any, points: pd.DataFrame, x: str = "x", y: str = "y", size: float = 3) -> None:
+    for cluster, rows in points.groupby("cluster"):
+        colour, marker = _CLUSTER_COLOURS[cluster], MARKERS[cluster]
+        axes.scatter(rows[x], rows[y], size, colour, marker=marker, linewidth=0)
+    axes.set(xticks=[], yticks=[], aspect="equal", adjustable="datalim")
+    axes.spines[:].set(visible=True, color="#bbbbbb")
+
+
+def sigma_steps(steps: pd.DataFrame, style: Style) -> Figure:
+    figure = style.figure(0.47 * style.width, columns=2)
+    points, weights, vectors, rows, result = figure.subplots(1, 5)
+    _scatter(points, steps.assign(cluster=0))
+    weights.imshow(steps.filter(like="affinity"), cmap="Greys", aspect="auto")
+    weights.set(xticks=[], yticks=[])
+    for index, dashes in enumerate(("-", "--", ":")):
+        vectors.plot(steps[f"vector{index + 1}"], dashes, color=_CLUSTER_COLOURS[index])
+        rows.plot(steps[f"row{index + 1}"], dashes, color=_CLUSTER_COLOURS[index])
+    for axes in (vectors, rows):
+        axes.set_xlabel("Point")
+    _scatter(result, steps)
+    titles = ("Points", "Affinity", "Eigenvectors", "Rows of length 1", "k-means on rows")
+    for axes, title in zip(figure.axes, titles, strict=True):
+        axes.set_title(title)
+    return figure
+
+
+def sigma_contrast(contrast: pd.DataFrame, style: Style) -> Figure:
+    figure = style.figure(1.05 * style.width)
+    columns = zip(figure.subplots(2, 2).T, contrast.groupby("sigma"), strict=True)
+    for (embedding, result), (sigma, points) in columns:
+        _scatter(embedding, points, "row1", "row2", size=14)
+        embedding.set(title=f"Embedding, σ = {sigma:g}", adjustable="box")
+        embedding.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2))
+        _scatter(result, points, size=5)
+        result.set_title(f"Result, ARI {points['ari'].iloc[0]:z.2f}")
+    return figure
+
+
+def sigma_shapes(shapes: pd.DataFrame, style: Style) -> Figure:
+    down, across = shapes["shape"].nunique(), shapes["rule"].nunique()
+    figure = style.figure(2.15 * style.width * down / across, columns=2)
+    grid = figure.subplots(down, across)
+    panels = zip(grid.flat, shapes.groupby(["shape", "rule"], sort=False), strict=True)
+    for index, (axes, ((shape, rule), points)) in enumerate(panels):
+        _scatter(axes, points)
+        first = points.iloc[0]
+        axes.set_xlabel(
+            f"σ {first['sigma']:.2g}, ARI {first['ari']:z.2f}", size=style.small, labelpad=2
+        )
+        if index < across:
+            axes.set_title(rule if rule.isalpha() else "a fixed number")
+        if index % across == 0:
+            axes.set_ylabel(shape)
+    return figure
+
+
+def sigma_sweep(sweep: pd.DataFrame, style: Style) -> Figure:
+    measures = {"ari": "ARI", "block_measure": "Block measure"}
+    measures = {column: name for column, name in measures.items() if sweep[column].notna().any()}
+    rules = [rule for rule in sweep["rule"].unique() if rule != "number"]
+    figure = style.figure(style.lines(9 * len(measures) + 5))
+    grid = figure.subplots(len(measures), 2, sharex=True, sharey="row", squeeze=False)
+    for column, (algorithm, rows) in zip(grid.T, sweep.groupby("algorithm"), strict=True):
+        for axes, measure in zip(column, measures, strict=True):
+            line = rows[rows["rule"] == "number"]
+            axes.semilogx(line["sigma"], line[measure], color="#777777")
+            for rule, marker, colour in zip(rules, MARKERS, COLOURS, strict=False):
+                look = {"marker": marker, "color": colour, "ms": 4.5}
+                if rule == "oracle":
+                    look = {"marker": "*", "color": "none", "ms": 11}
+                at = rows[rows["rule"] == rule]
+                axes.plot(at["sigma"], at[measure], ls="", mec=INK, mew=0.4, label=rule, **look)
+        column[0].set_title(algorithm)
+        column[-1].set_xlabel("σ")
+    plain_log_axis(grid[0, 0].xaxis)
+    for axes, name in zip(grid[:, 0], measures.values(), strict=True):
+        axes.set_ylabel(name)
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure
