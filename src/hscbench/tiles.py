@@ -54,7 +54,7 @@ def finish(metric: int, row_own: np.ndarray, column_own: np.ndarray, tile: np.nd
 
     Between equal vectors the three sums are the same to the last bit, so the result is exactly 0.
     """
-    if metric == L1 or metric == CHI2:
+    if metric in (L1, CHI2):
         return
     for i in range(len(row_own)):
         a = row_own[i]

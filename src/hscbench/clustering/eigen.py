@@ -95,7 +95,7 @@ def _lanczos(
     basis = np.empty((first + most_steps, n))
     basis[:first] = known
     diagonal, beside = np.empty(most_steps), np.empty(most_steps)
-    vector = np.random.default_rng(first).standard_normal(n)
+    vector: np.ndarray = np.random.default_rng(first).standard_normal(n)
     vector -= (known @ vector) @ known
     length, next_check = np.linalg.norm(vector), wanted + 15
     for step in range(most_steps):
@@ -141,5 +141,5 @@ def _mend_faint_entries(graph: Graph, values: np.ndarray, z: np.ndarray, y: np.n
     doubtful = (np.abs(z[:, faint]) < FAINT**0.5) & (np.abs(1 - values) > FAINT**0.5)[:, None]
     y[:, faint] *= ~doubtful
     for node, mend in zip(faint, doubtful.T, strict=True):
-        mean = y @ (counts * graph.row(node) / degrees[node])
+        mean = y @ (counts * graph.row(int(node)) / degrees[node])
         y[mend, node] = mean[mend] / (1 - values[mend])

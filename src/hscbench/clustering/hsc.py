@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from hscbench.clustering.base import Clusterer, check_positive, one_thread, split_largest
 from hscbench.clustering.bisection import bisect, check_bisection
@@ -11,6 +12,8 @@ from hscbench.clustering.linkage import agglomerate, check_linkage
 from hscbench.clustering.sigma import MODE_BINS, check_sigma, choose_sigma, first_copies
 from hscbench.distances import pairwise
 from hscbench.errors import InputError
+
+UNGROUPED = -1
 
 
 class HSC(Clusterer):
@@ -67,20 +70,26 @@ class HSC(Clusterer):
         mean_distance = distances.sum() / max(n * (n - 1), 1)
         self.groups_: list[int] = []
 
+        group_of = np.full(n, UNGROUPED)
+
         def split(members: np.ndarray) -> np.ndarray:
             if len(members) < n:
-                groups, _ = agglomerate(
-                    X,
-                    distances,
-                    members,
-                    metric=self.metric,
-                    linkage=self.linkage,
-                    constraint=self.constraint,
-                    threshold=self.threshold * mean_distance,
-                )
+                # A cluster made of whole groups would merge into just those groups again.
+                if group_of[members[0]] == UNGROUPED:
+                    group_of[members], _ = agglomerate(
+                        X,
+                        distances,
+                        members,
+                        metric=self.metric,
+                        linkage=self.linkage,
+                        constraint=self.constraint,
+                        threshold=self.threshold * mean_distance,
+                    )
+                groups = np.unique(group_of[members], return_inverse=True)[1]
                 self.groups_.append(int(groups.max()) + 1)
-                if groups.any() and (side := self._split_centres(X[members], groups)) is not None:
+                if groups.any() and (side := self._split_centres(X, members, groups)) is not None:
                     return side
+            group_of[members] = UNGROUPED
             return bisect(distances, sigma, first[members], self.laplacian, self.cut)
 
         with one_thread("blas"):
@@ -88,11 +97,13 @@ class HSC(Clusterer):
         self.sigma_ = float(np.median(sigma))
         return self
 
-    def _split_centres(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
-        """Which images follow their groups to one side, or None if all the centres coincide."""
+    def _split_centres(
+        self, X: np.ndarray, members: np.ndarray, groups: np.ndarray
+    ) -> np.ndarray | None:
+        """Which members follow their groups to one side, or None if all the centres coincide."""
         sizes = np.bincount(groups)
-        by_group = X[np.argsort(groups, kind="stable")]
-        centres = np.add.reduceat(by_group, sizes.cumsum() - sizes) / sizes[:, None]
+        membership = csr_array((np.ones(len(members)), (groups, members)), (len(sizes), len(X)))
+        centres = (membership @ X) / sizes[:, None]
         distances = pairwise(centres, self.metric)
         first = first_copies(distances)
         if not first.any():

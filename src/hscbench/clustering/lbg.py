@@ -81,7 +81,7 @@ class _Codebook:
                     return
             else:  # a centre that lost all its images takes the one that is worst served
                 worst = self.distances.min(axis=0).argmax()
-                self._move(sizes.argmin(keepdims=True), self.X[[worst]])
+                self._move(sizes.argmin(axis=0, keepdims=True), self.X[[worst]])
                 changed = np.arange(len(self.centres))
         raise InputError("LBG cannot settle, because some vectors differ by rounding error alone.")
 

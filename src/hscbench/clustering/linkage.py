@@ -1,8 +1,11 @@
-"""Agglomeration under any linkage, by lazily refreshed nearest neighbours (Müllner's generic way).
+"""Agglomeration under any linkage, by nearest neighbours that are refreshed only when needed.
 
-A cluster is numbered by its first member. Each keeps a lower bound on its distance to the later
-clusters, and looks for its nearest again only when that bound is the least of all. Of pairs that
-are equally near, the one with the lowest numbers merges.
+A cluster is numbered by its first member. Its row holds its distances to the clusters that are
+older than itself: for one image that is its row of the distance matrix, which is never copied,
+and a merge writes one new row and no column. A cluster's older clusters can only disappear, so
+its last nearest one stays a lower bound, and it looks again only when that bound is the least.
+
+Of pairs that are equally near, the one with the lowest numbers merges.
 """
 
 import math
@@ -11,33 +14,41 @@ from typing import NamedTuple
 import numpy as np
 
 from hscbench.clustering.base import check_choice, check_positive, in_order_of_appearance
-from hscbench.clustering.triangle import row_offsets, upper_triangle
+from hscbench.clustering.centroids import (
+    Centroids,
+    join_means,
+    lower_bound,
+    measure_all,
+    measure_pair,
+    start_centroids,
+)
+from hscbench.clustering.triangle import read_only
 from hscbench.errors import InputError
 from hscbench.jit import kernel
-from hscbench.tiles import JENSEN_SHANNON, Packed, finish, pack, sum_terms
 
 LINKAGES = ("single", "complete", "average", "ward", "centroid", "constrained")
 SINGLE, COMPLETE, AVERAGE, WARD, CENTROID, CONSTRAINED = range(len(LINKAGES))
-STALE = -1
 
 
 class _Clusters(NamedTuple):
-    triangle: np.ndarray  # the distances between clusters
-    offsets: np.ndarray
-    alive: np.ndarray  # begins with the clusters that are left, in order
-    nearest: np.ndarray  # the first of the nearest later clusters, or STALE
-    bound: np.ndarray  # the distance to it; if STALE, no more than that
+    distances: np.ndarray  # between all images
+    members: np.ndarray  # the images that are being clustered
+    rows: np.ndarray  # the merged clusters'; a negative entry is minus a lower bound
+    row_of: np.ndarray  # −1 for a single image
+    alive: np.ndarray  # begins with the clusters that are left, oldest first
+    age: np.ndarray  # the cluster's number in SciPy's format; past all of them once it is gone
     size: np.ndarray
-    node: np.ndarray  # the cluster's number in SciPy's format
     parent: np.ndarray  # the cluster that it was merged into
+    scratch: np.ndarray  # two rows, in the order of `alive`
 
 
-class _Centroids(NamedTuple):
-    sums: np.ndarray
-    means: Packed  # the clusters that are left fill its first slots, in any order
-    slot: np.ndarray  # where each cluster's mean is
-    tenant: np.ndarray  # whose mean each slot holds
-    to_newest: np.ndarray  # one row: each slot's distance to the newest mean
+class _Queue(NamedTuple):
+    """A tournament among the clusters' nearest pairs."""
+
+    distance: np.ndarray
+    nearest: np.ndarray  # itself, until it has looked
+    pair: np.ndarray  # both numbers in one, the lower first, to break ties
+    winners: np.ndarray  # node m holds the winner of nodes 2m and 2m + 1
 
 
 def check_linkage(linkage: str, metric: str, constraint: float) -> None:
@@ -64,26 +75,96 @@ def agglomerate(
     """
     n = len(members)
     clusters = _Clusters(
-        triangle=upper_triangle(distances, members),
-        offsets=row_offsets(n),
-        alive=np.arange(n),
-        nearest=np.full(n, STALE),
-        bound=np.zeros(n),
+        distances=read_only(distances),
+        members=members.astype(np.uint32),  # unsigned indices spare Numba a test for negative ones
+        rows=np.empty((n // 2, n)),
+        row_of=np.full(n, -1),
+        alive=np.arange(n, dtype=np.uint32),
+        age=np.arange(n),
         size=np.ones(n),
-        node=np.arange(n),
         parent=np.arange(n),
+        scratch=np.empty((2, n)),
     )
-    sums = X[members if linkage == "centroid" else members[:1]]  # no other linkage reads them
-    means = pack(sums.copy(), metric)
-    to_newest = np.empty((1, means.panels[:, 0].size))
-    centroids = _Centroids(sums, means, np.arange(n), np.arange(n), to_newest)
+    leaves = 2 ** n.bit_length()
+    levels = [np.arange(0, leaves, leaves >> depth) for depth in range(leaves.bit_length())]
+    queue = _Queue(
+        distance=np.where(np.arange(leaves) < n, 0, math.inf),
+        nearest=np.arange(n),
+        pair=np.full(leaves, -1),
+        winners=np.concatenate([[0], *levels]),
+    )
+    centroids = start_centroids(X[members if linkage == "centroid" else members[:1]], metric)
     merges = np.empty((n - n_clusters, 4))
     code = LINKAGES.index(linkage)
-    made = _merge(clusters, centroids, code, float(constraint), float(threshold), merges)
+    made = _merge(clusters, queue, centroids, code, float(constraint), float(threshold), merges)
     parent = clusters.parent
     while ((grandparent := parent[parent]) != parent).any():
         parent = grandparent
     return in_order_of_appearance(parent), merges[:made]
+
+
+@kernel(_nrt=False)
+def _merge(
+    clusters: _Clusters,
+    queue: _Queue,
+    centroids: Centroids,
+    linkage: int,
+    constraint: float,
+    threshold: float,
+    merges: np.ndarray,
+) -> int:
+    """Fill `merges`, or stop at the threshold; return how many were made."""
+    _, _, rows, row_of, alive, age, size, parent, scratch = clusters
+    n, made, rows_used = len(alive), 0, 0
+    while made < len(merges):
+        b = queue.winners[1]
+        a, between, left = queue.nearest[b], queue.distance[b], n - made
+        if between >= threshold:
+            break
+        if age[a] >= age[b]:  # b's nearest has merged since b looked
+            nearest, distance = _nearest_older(clusters, centroids, b, left)
+            _enter(queue, b, nearest, distance)
+            continue
+
+        for gone in (a, b):
+            later = alive[_count_older(clusters, gone, left) : left]
+            for p in range(len(later) - 1):
+                later[p] = later[p + 1]
+            left -= 1
+        kept, dropped = (a, b) if a < b else (b, a)
+        slot = row_of[b]
+        if slot < 0:  # b is the younger, so both are single images
+            slot, rows_used = rows_used, rows_used + 1
+        row, to_a, to_b = rows[slot], scratch[0], scratch[1]
+        size_a, size_b = size[a], size[b]
+        if linkage == CENTROID:
+            larger = a if size_a > size_b else b
+            shift = join_means(centroids, kept, dropped, larger, size_a + size_b, left + 1)
+            if shift < math.inf:
+                # No distance falls by more than the mean has moved. Most stay far above the
+                # merges to come, and never need to be measured.
+                _distances_from(clusters, larger, left, to_a)
+                for p in range(left):
+                    row[alive[p]] = -lower_bound(abs(to_a[p]), shift)
+            else:
+                measure_all(centroids, kept, left + 1, row)
+        else:
+            _distances_from(clusters, a, left, to_a)
+            _distances_from(clusters, b, left, to_b)
+            for p in range(left):
+                joined = _joined(
+                    linkage, to_a[p], to_b[p], between, size_a, size_b, size[alive[p]], constraint
+                )
+                row[alive[p]] = abs(joined)  # a caller's −0 must not pass for a bound
+
+        merges[made, 0], merges[made, 1] = age[a], age[b]
+        merges[made, 2], merges[made, 3] = between, size_a + size_b
+        alive[left], row_of[kept], size[kept] = kept, slot, size_a + size_b
+        age[kept], age[dropped], parent[dropped] = n + made, 2 * n, kept
+        _enter(queue, kept, kept, 0.0)
+        _enter(queue, dropped, dropped, math.inf)
+        made += 1
+    return made
 
 
 @kernel(_nrt=False)
@@ -113,89 +194,66 @@ def _joined(
 
 
 @kernel(_nrt=False)
-def _join_means(centroids: _Centroids, a: int, b: int, size: float, left: int) -> None:
-    """Give a the mean of both, move the last mean to b's slot, and measure from the new mean."""
-    sums, (metric, rows, panels, own), slot, tenant, to_newest = centroids
-    dimensions, width = sums.shape[1], panels.shape[2]
-    freed, moved = slot[b], tenant[left]
-    slot[moved], tenant[freed], own[freed] = freed, moved, own[left]
-    mass = 0.0
-    for d in range(dimensions):
-        sums[a, d] += sums[b, d]
-        mass += sums[a, d]
-    divisor = mass if metric == JENSEN_SHANNON and mass > 0 else size
-    here = slot[a]
-    for d in range(dimensions):
-        panels[freed // width, d, freed % width] = panels[left // width, d, left % width]
-        panels[here // width, d, here % width] = rows[a, d] = sums[a, d] / divisor
-    used = (left + width - 1) // width
-    for column in range(used * width):
-        to_newest[0, column] = 0.0
-    sum_terms(metric, rows[a : a + 1], panels[:used], to_newest)
-    own[here] = to_newest[0, here]
-    finish(metric, own[here : here + 1], own[:left], to_newest)
+def _count_older(clusters: _Clusters, cluster: int, left: int) -> int:
+    alive, age = clusters.alive, clusters.age
+    low, high = 0, left
+    while low < high:  # `np.searchsorted` takes no key
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if age[alive[middle]] < age[cluster] else (low, middle)
+    return low
 
 
 @kernel(_nrt=False)
-def _nearest_pair(clusters: _Clusters, left: int) -> tuple[int, int]:
-    """The two clusters to merge next."""
-    triangle, offsets, alive, nearest, bound = clusters[:5]
-    while True:
-        place, least = 0, math.inf
-        for p in range(left - 1):
-            if bound[alive[p]] < least:
-                place, least = p, bound[alive[p]]
-        a = alive[place]
-        if nearest[a] != STALE:
-            return a, nearest[a]
-        row, b, least = offsets[a], alive[place + 1], math.inf
-        for j in alive[place + 1 : left]:
-            if triangle[row + j] < least:
-                b, least = j, triangle[row + j]
-        nearest[a], bound[a] = b, least
+def _distances_from(clusters: _Clusters, cluster: int, left: int, out: np.ndarray) -> None:
+    """A cluster's entries for all that are left, in their order."""
+    distances, members, rows, row_of, alive = clusters[:5]
+    if row_of[cluster] < 0:
+        own, p = distances[members[cluster]], 0
+        while p < left and row_of[alive[p]] < 0:
+            out[p] = own[members[alive[p]]]
+            p += 1
+    else:
+        row, p = rows[row_of[cluster]], _count_older(clusters, cluster, left)
+        for older in range(p):
+            out[older] = row[alive[older]]
+    for younger in range(p, left):
+        out[younger] = rows[row_of[alive[younger]], cluster]
 
 
 @kernel(_nrt=False)
-def _merge(
-    clusters: _Clusters,
-    centroids: _Centroids,
-    linkage: int,
-    constraint: float,
-    threshold: float,
-    merges: np.ndarray,
-) -> int:
-    """Fill `merges`, or stop at the threshold; return how many were made."""
-    triangle, offsets, alive, nearest, bound, size, node, parent = clusters
-    n = len(alive)
-    for step in range(len(merges)):
-        a, b = _nearest_pair(clusters, n - step)
-        between, left = bound[a], n - step - 1
-        if between >= threshold:
-            return step
-        if linkage == CENTROID:
-            _join_means(centroids, a, b, size[a] + size[b], left)
-        nearest[a], bound[a] = STALE, 0.0
-        for place in range(left):
-            if alive[place] >= b:
-                alive[place] = alive[place + 1]
-            i = alive[place]
-            if i == a:
-                continue
-            entry = offsets[i] + a if i < a else offsets[a] + i
-            if linkage == CENTROID:
-                distance = centroids.to_newest[0, centroids.slot[i]]
-            else:
-                to_b = triangle[offsets[i] + b if i < b else offsets[b] + i]
-                distance = _joined(
-                    linkage, triangle[entry], to_b, between, size[a], size[b], size[i], constraint
-                )
-            triangle[entry] = distance
-            if i < a and (distance < bound[i] or (distance == bound[i] and nearest[i] >= a)):
-                nearest[i], bound[i] = a, distance
-            elif nearest[i] == a or nearest[i] == b:
-                nearest[i] = STALE
-        low, high = (node[a], node[b]) if node[a] < node[b] else (node[b], node[a])
-        size[a], node[a], parent[b] = size[a] + size[b], n + step, a
-        merges[step, 0], merges[step, 1] = low, high
-        merges[step, 2], merges[step, 3] = between, size[a]
-    return len(merges)
+def _nearest_older(
+    clusters: _Clusters, centroids: Centroids, cluster: int, left: int
+) -> tuple[int, float]:
+    """The lowest of the nearest among the older clusters, and its distance."""
+    distances, members, rows, row_of, alive = clusters[:5]
+    older, nearest, least = alive[: _count_older(clusters, cluster, left)], cluster, math.inf
+    if row_of[cluster] < 0:
+        own = distances[members[cluster]]
+        for other in older:
+            if own[members[other]] < least:
+                nearest, least = other, own[members[other]]
+        return nearest, least
+    row = rows[row_of[cluster]]
+    for other in older:
+        if abs(row[other]) <= least:
+            if math.copysign(1.0, row[other]) < 0:  # a bound of 0 is −0
+                row[other] = measure_pair(centroids, cluster, other, least)
+            if abs(row[other]) < least or (row[other] == least and other < nearest):
+                nearest, least = other, row[other]
+    return nearest, least
+
+
+@kernel(_nrt=False)
+def _enter(queue: _Queue, cluster: int, other: int, between: float) -> None:
+    """Enter a cluster's nearest pair, and replay the matches above it."""
+    distance, nearest, pair, winners = queue
+    leaves = len(distance)
+    low, high = (other, cluster) if other < cluster else (cluster, other)
+    distance[cluster], nearest[cluster] = between, other
+    pair[cluster] = low * leaves + high if low < high else -1
+    match = (leaves + cluster) >> 1
+    while match:
+        i, j = winners[2 * match], winners[2 * match + 1]
+        i_wins = distance[i] < distance[j] or (distance[i] == distance[j] and pair[i] <= pair[j])
+        winners[match] = i if i_wins else j
+        match >>= 1

@@ -23,12 +23,18 @@ def strips(n: int) -> list[tuple[int, int]]:
     return list(pairwise(n - round(n * math.sqrt(1 - part / count)) for part in range(count + 1)))
 
 
+def read_only(matrix: np.ndarray) -> np.ndarray:
+    """A view that no kernel can write to, so that one compiled signature serves any matrix."""
+    view = matrix.view()
+    view.flags.writeable = False
+    return view
+
+
 def upper_triangle(square: np.ndarray, members: np.ndarray) -> np.ndarray:
     """A copy of the triangle of `square` among some of its rows and columns."""
     n = len(members)
     triangle, offsets = np.empty(n * (n - 1) // 2), row_offsets(n)
-    square = square.view()
-    square.flags.writeable = False  # so that one compiled signature serves read-only matrices too
+    square = read_only(square)
     thread_map(lambda rows: _gather(square, members, triangle, offsets, *rows), strips(n))
     return triangle
 

@@ -1,0 +1,107 @@
+"""The clusters' means, and the distances between them, while centroid linkage merges them.
+
+Under L1 and Euclidean distance the triangle inequality rules most pairs out, and the rest are
+measured one by one. Under the other metrics, each new mean is measured against all.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from hscbench.jit import kernel
+from hscbench.tiles import EUCLIDEAN, JENSEN_SHANNON, L1, finish, pack, sum_terms
+
+ROUNDING_MARGIN = 1e-9
+
+
+class Centroids(NamedTuple):
+    metric: int
+    sums: np.ndarray
+    means: np.ndarray
+    # The rest serves `measure_all`. The means that are left fill the first slots of the panels.
+    panels: np.ndarray
+    own: np.ndarray
+    slot: np.ndarray  # where each cluster's mean is
+    tenant: np.ndarray  # whose mean each slot holds
+    tile: np.ndarray  # room for one row of distances
+
+
+def start_centroids(X: np.ndarray, metric: str) -> Centroids:
+    """One cluster for each row of X, which is overwritten as they merge."""
+    code, _, panels, own = pack(X[:1] if metric in ("l1", "euclidean") else X, metric)
+    slot, tenant, tile = np.arange(len(X)), np.arange(len(X)), np.empty((1, panels[:, 0].size))
+    return Centroids(code, X, X.copy(), panels, own, slot, tenant, tile)
+
+
+@kernel(_nrt=False)
+def lower_bound(distance: float, shift: float) -> float:
+    """The least that a distance can be after one end has moved, with room for rounding."""
+    least = distance * (1 - ROUNDING_MARGIN) - shift
+    return least if least > 0 else 0.0
+
+
+@kernel(_nrt=False, fastmath={"reassoc"})
+def _estimate(metric: int, x: np.ndarray, y: np.ndarray) -> float:
+    """The L1 or Euclidean distance, summed in whatever order is quickest."""
+    total = 0.0
+    for d in range(len(x)):
+        total += abs(x[d] - y[d]) * (1.0 if metric == L1 else abs(x[d] - y[d]))
+    return total if metric == L1 else math.sqrt(total)
+
+
+@kernel(_nrt=False)
+def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
+    """The distance between two means as `pairwise` sums it, or minus a bound above `limit`."""
+    metric, x, y = centroids.metric, centroids.means[a], centroids.means[b]
+    least = lower_bound(_estimate(metric, x, y), 0.0)
+    if least > limit:
+        return -least
+    total = 0.0
+    for d in range(len(x)):
+        total += abs(x[d] - y[d]) if metric == L1 else (x[d] - y[d]) * (x[d] - y[d])
+    return total if metric == L1 else math.sqrt(total)
+
+
+@kernel(_nrt=False)
+def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, left: int) -> float:
+    """Give a the mean of a and b. Return how far it is from the mean that `origin` had.
+
+    That is infinite under a metric where it bounds nothing.
+    """
+    metric, sums, means, panels, own, slot, tenant, _ = centroids
+    dimensions, width = sums.shape[1], panels.shape[2]
+    total, added, mean, previous = sums[a], sums[b], means[a], means[b]
+    for d in range(dimensions):
+        total[d] += added[d]
+        previous[d] = mean[d] if origin == a else previous[d]
+        mean[d] = total[d] / size
+    if metric in (L1, EUCLIDEAN):
+        return _estimate(metric, mean, previous) * (1 + ROUNDING_MARGIN)
+    if metric == JENSEN_SHANNON:
+        mass = 0.0
+        for d in range(dimensions):
+            mass += total[d]
+        for d in range(dimensions):
+            mean[d] = total[d] / mass if mass > 0 else 0.0
+    freed, moved = slot[b], tenant[left]
+    slot[moved], tenant[freed], own[freed] = freed, moved, own[left]
+    for d in range(dimensions):
+        panels[freed // width, d, freed % width] = panels[left // width, d, left % width]
+        panels[slot[a] // width, d, slot[a] % width] = mean[d]
+    return math.inf
+
+
+@kernel(_nrt=False)
+def measure_all(centroids: Centroids, a: int, left: int, distances: np.ndarray) -> None:
+    """The distance from a's new mean to each that is left, by cluster."""
+    metric, _, means, panels, own, slot, tenant, tile = centroids
+    width, here = panels.shape[2], slot[a]
+    used = (left + width - 1) // width
+    for column in range(used * width):
+        tile[0, column] = 0.0
+    sum_terms(metric, means[a : a + 1], panels[:used], tile)
+    own[here] = tile[0, here]
+    finish(metric, own[here : here + 1], own[:left], tile)
+    for column in range(left):
+        distances[tenant[column]] = tile[0, column]
