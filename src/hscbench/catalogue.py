@@ -45,6 +45,7 @@ FEATURES = {
     "fused": Feature(
         "hscbench.features.fused:fuse",
         "the hand-made descriptors, combined without labels",
+        signed=True,
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp"),
     ),
     "dinov2": Feature(

@@ -1,0 +1,101 @@
+"""Our hierarchical spectral method, on a sparse neighbour graph: `hsc_plus`."""
+
+import math
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import connected_components
+from sklearn.utils import check_random_state
+
+from hscbench.clustering.base import Clusterer, in_order_of_appearance, one_thread
+from hscbench.clustering.bursts import fold_bursts
+from hscbench.clustering.cluster_count import estimate_clusters
+from hscbench.clustering.diffusion import diffusion_embedding, sparse_spectrum
+from hscbench.clustering.merging import merge_rows, tightest_merge
+from hscbench.clustering.neighbour_graph import group_means, mutual_graph
+
+FEWEST_PER_CLUSTER = 4  # with fewer, ranks say too little, and the distances themselves decide
+EQUAL_TOTALS = 1e-3
+
+
+class HSCPlus(Clusterer):
+    """Embed a graph of mutual neighbours, and merge small groups of the embedding into clusters.
+
+    Copies and bursts of near-copies count as one image, and histograms are compared by their
+    square roots. The order of the rows does not matter.
+
+    Parameters
+    ----------
+    n_clusters : None estimates it.
+    metric : one of `pairwise`'s.
+    random_state : seeds the eigensolver and the small groups.
+
+    Attributes
+    ----------
+    labels_ : each image's cluster.
+    n_clusters_ : how many there are.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        metric: str = "l1",
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None) -> Self:
+        """Cluster the rows of X."""
+        X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        with one_thread("blas"):
+            rows, row_of = distinct_rows(X, rng)
+            rows = root_histograms(rows, self.metric)
+            labels = _cluster(rows, self.metric, self.n_clusters, rng)
+        self.labels_ = in_order_of_appearance(labels[row_of])
+        self.n_clusters_ = int(self.labels_.max()) + 1
+        return self
+
+
+def distinct_rows(X: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """One of each vector, and which is each row's, shuffled alike for any order or scale of X."""
+    seen: dict[bytes, int] = {}
+    # Adding 0 turns −0 into 0.
+    first_copy = [seen.setdefault((row + 0.0).tobytes(), i) for i, row in enumerate(X)]
+    seen.clear()
+    distinct, row_of = np.unique(first_copy, return_inverse=True)
+    along_a_line = np.argsort((X @ rng.standard_normal(X.shape[1]))[distinct], kind="stable")
+    order = rng.permutation(along_a_line)
+    return X[distinct[order]], order.argsort()[row_of]
+
+
+def root_histograms(X: np.ndarray, metric: str) -> np.ndarray:
+    """Square roots if the rows are histograms, so that a few full bins do not drown the rest."""
+    if metric in ("chi2", "jensenshannon") or X.min() < 0:  # these two damp full bins themselves
+        return X
+    totals = X.sum(axis=1)
+    equal = (totals == 0) | (totals >= (1 - EQUAL_TOTALS) * totals.max())
+    return np.sqrt(X) if equal.all() else X
+
+
+def _cluster(
+    X: np.ndarray, metric: str, n_clusters: int | None, rng: np.random.Generator
+) -> np.ndarray:
+    expected = n_clusters or max(2, round(math.sqrt(len(X)) / 3))
+    if n_clusters == 1 or len(X) == 1:
+        return np.zeros(len(X), np.intp)
+    if len(X) < FEWEST_PER_CLUSTER * expected:
+        return merge_rows(X, expected, metric, "average")
+    X, row_of, neighbours = fold_bursts(X, metric, expected)
+    graph = mutual_graph(neighbours)
+    n_clusters = n_clusters or estimate_clusters(graph, rng)
+    count, pieces = connected_components(graph, directed=False)
+    if (
+        count >= n_clusters
+    ):  # the graph cannot say which pieces belong together, but their means can
+        return _cluster(group_means(X, pieces), metric, n_clusters, rng)[pieces[row_of]]
+    embedding = diffusion_embedding(sparse_spectrum(graph, 2 * n_clusters, rng), n_clusters)
+    return tightest_merge(embedding, n_clusters, rng)[row_of]
