@@ -7,9 +7,10 @@ from hscbench.errors import InputError, some
 from hscbench.jit import kernel
 from hscbench.memory import require_memory
 from hscbench.parallel import thread_count, thread_map
-from hscbench.tiles import METRICS, distance_tile, pack
+from hscbench.tiles import METRICS, Packed, distance_tile, finish, pack, sum_terms
 
 TILE = 320  # whole panels of either precision, and a tile fits the second-level cache
+THREADED_FROM = 10**7  # terms: fewer take less time than starting a thread
 LARGEST_VALUE = 1e70  # cosine multiplies two sums of squares, which must not overflow
 
 
@@ -53,15 +54,20 @@ def pairwise(X: ArrayLike, metric: str = "l1", Y: ArrayLike | None = None) -> np
     right = left if symmetric else pack(Y, metric)
     distances = np.empty((len(X), len(Y)))
 
-    def fill_strip(rows: slice) -> None:
-        for columns in _spans(len(right.rows), rows.start if symmetric else 0):
-            tile = distance_tile(left.take(rows), right.take(columns))
-            tile = tile[:, : columns.stop - columns.start]
-            distances[rows, columns] = tile
-            if symmetric and rows != columns:
-                distances[columns, rows] = tile.T
+    # Low strips waste little on the diagonal; tall ones mirror into longer runs of memory.
+    width = left.panels.shape[2]
+    height = width * min(1 + len(X) // 2000, 4)
+    tops = np.arange(0, len(X), height)
+    threads = min(thread_count(), 1 + distances.size * X.shape[1] // THREADED_FROM)
+    # Dealt out back and forth, so that the triangle's long and short strips even out.
+    turn = np.arange(len(tops)) % (2 * threads)
+    owner = np.minimum(turn, 2 * threads - 1 - turn)
 
-    thread_map(fill_strip, _spans(len(X)))
+    def fill(thread: int) -> None:
+        tile = np.empty((height, TILE))
+        _fill_strips(left, right, tops[owner == thread], symmetric, tile, distances)
+
+    thread_map(fill, range(threads))
     return distances
 
 
@@ -104,8 +110,36 @@ def nearest_neighbours(
     return indices, distances
 
 
-def _spans(stop: int, start: int = 0) -> list[slice]:
-    return [slice(first, min(first + TILE, stop)) for first in range(start, stop, TILE)]
+def _spans(stop: int) -> list[slice]:
+    return [slice(first, min(first + TILE, stop)) for first in range(0, stop, TILE)]
+
+
+@kernel(_nrt=False)
+def _fill_strips(
+    left: Packed,
+    right: Packed,
+    tops: np.ndarray,
+    symmetric: bool,
+    tile: np.ndarray,
+    distances: np.ndarray,
+) -> None:
+    """Fill strips of rows, tile by tile; if symmetric, from the diagonal on, and mirror them."""
+    width = right.panels.shape[2]
+    for top in tops:
+        rows, row_own = left.rows[top : top + len(tile)], left.own[top : top + len(tile)]
+        for start in range(top if symmetric else 0, len(right.rows), TILE):
+            panels = right.panels[start // width : (start + TILE) // width]
+            column_own = right.own[start : start + TILE]
+            sum_terms(left.metric, rows, panels, tile)
+            finish(left.metric, row_own, column_own, tile)
+            for i in range(len(rows)):
+                target = distances[top + i][start:]
+                for j in range(len(column_own)):
+                    target[j] = tile[i, j]
+            for j in range(len(column_own) if symmetric else 0):
+                target = distances[start + j][top:]
+                for i in range(len(rows)):
+                    target[i] = tile[i, j]
 
 
 @kernel(_nrt=False)

@@ -52,6 +52,21 @@ class Lanes:
         all_but_sign = self.integers(2 ** (self.format.bits - 1) - 1)
         return self._new(self.builder.and_(self._bits(), all_but_sign))
 
+    def less_by_multiplier(self, other: "Lanes") -> "Lanes":
+        """Exactly self − other, as other·(−1) + self, for terms that would queue at the adders."""
+        builder, vector, name = self.builder, self.value.type, f"hscbench.minus_one.{self.dtype}"
+        if name not in builder.module.globals:
+            # The optimiser cannot assume a weak variable's value, and so keeps the product.
+            variable = ir.GlobalVariable(builder.module, vector, name)
+            variable.initializer, variable.linkage = vector(-1.0), "weak"
+        minus_one = builder.load(builder.module.globals[name], align=1)
+        multiply_add = cgutils.get_or_insert_function(
+            builder.module,
+            ir.FunctionType(vector, [vector] * 3),
+            f"llvm.fmuladd.v{vector.count}f{self.format.bits}",
+        )
+        return self._new(builder.call(multiply_add, [other.value, minus_one, self.value]))
+
     def squared(self) -> "Lanes":
         return self * self
 
@@ -77,22 +92,25 @@ class Lanes:
 
 
 def lane_sum(term: Callable[[Lanes, Lanes], Lanes]) -> Any:
-    """A function for kernels, `add(row, panel, totals)`: totals[j] += Σ term(row[d], panel[d, j]).
+    """A function for kernels, `add(row, panel, totals, resume)`.
 
+    It sets totals[j] to Σ term(row[d], panel[d, j]), going on from its old value if `resume`.
     The arrays are contiguous and of one type, and a row of `panel` is `LANE_BYTES` long.
     """
 
     def emit(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
         row, panel, totals = (
             context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args, arguments, strict=True)
+            for kind, value in zip(signature.args[:3], arguments[:3], strict=True)
         )
         scalar = signature.args[0].dtype
         dtype = np.dtype(scalar.name)
         vector = ir.VectorType(context.get_data_type(scalar), LANE_BYTES // dtype.itemsize)
         columns = builder.bitcast(panel.data, vector.as_pointer())
         stored = builder.bitcast(totals.data, vector.as_pointer())
-        running = cgutils.alloca_once_value(builder, builder.load(stored, align=1))
+        running = cgutils.alloca_once_value(builder, vector(None))
+        with builder.if_then(arguments[3]):
+            builder.store(builder.load(stored, align=1), running)
         first_lane = ir.VectorType(ir.IntType(32), vector.count)(None)
         with cgutils.for_range(builder, row.nitems) as loop:
             value = builder.load(builder.gep(row.data, [loop.index]))
@@ -104,9 +122,9 @@ def lane_sum(term: Callable[[Lanes, Lanes], Lanes]) -> Any:
         builder.store(builder.load(running), stored, align=1)
 
     @intrinsic
-    def add(_: Any, row: Any, panel: Any, totals: Any) -> Any:
+    def add(_: Any, row: Any, panel: Any, totals: Any, resume: Any) -> Any:
         if all(each.layout == "C" and each.dtype == row.dtype for each in (row, panel, totals)):
-            return types.void(row, panel, totals), emit
+            return types.void(row, panel, totals, types.boolean), emit
         return None
 
     return add

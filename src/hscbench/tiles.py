@@ -20,7 +20,7 @@ def _mixture_term(x: Lanes, y: Lanes) -> Lanes:
     return mixture * mixture.log()
 
 
-_add_l1 = lane_sum(lambda x, y: abs(x - y))
+_add_l1 = lane_sum(lambda x, y: abs(x.less_by_multiplier(y)))
 _add_squares = lane_sum(lambda x, y: (x - y).squared())
 _add_products = lane_sum(lambda x, y: x * y)
 _add_chi2 = lane_sum(lambda x, y: (x - y).squared() / (x + y).above_zero())
@@ -29,23 +29,23 @@ _add_mixture = lane_sum(_mixture_term)
 
 @kernel(_nrt=False)  # it allocates nothing, and counting references to its views would be slow
 def sum_terms(metric: int, rows: np.ndarray, panels: np.ndarray, tile: np.ndarray) -> None:
-    """Add to tile[i, j] the metric's terms between row i and the j-th vector in the panels."""
+    """Sum in tile[i, j] the metric's terms between row i and the j-th vector in the panels."""
     count, dimensions, width = panels.shape
     for p in range(count):
         for start in range(0, dimensions, DIMENSIONS_AT_ONCE):
-            panel = panels[p][start:]
+            panel, resume = panels[p][start:], start > 0
             for i in range(len(rows)):
                 row, totals = rows[i][start : start + DIMENSIONS_AT_ONCE], tile[i][p * width :]
                 if metric == L1:
-                    _add_l1(row, panel, totals)
+                    _add_l1(row, panel, totals, resume)
                 elif metric == EUCLIDEAN:
-                    _add_squares(row, panel, totals)
+                    _add_squares(row, panel, totals, resume)
                 elif metric == COSINE:
-                    _add_products(row, panel, totals)
+                    _add_products(row, panel, totals, resume)
                 elif metric == CHI2:
-                    _add_chi2(row, panel, totals)
+                    _add_chi2(row, panel, totals, resume)
                 else:
-                    _add_mixture(row, panel, totals)
+                    _add_mixture(row, panel, totals, resume)
 
 
 @kernel(_nrt=False)
@@ -102,7 +102,7 @@ def pack(X: np.ndarray, metric: str, dtype: type = np.float64) -> Packed:
         block = rows[start : start + width]
         panels[p, :, : len(block)] = block.T
         if code in (COSINE, JENSEN_SHANNON):
-            sums = np.zeros((len(block), width), rows.dtype)
+            sums = np.empty((len(block), width), rows.dtype)
             sum_terms(code, block, panels[p : p + 1], sums)
             own[start : start + width] = sums.diagonal()
     return Packed(code, rows, panels, own)
@@ -111,7 +111,7 @@ def pack(X: np.ndarray, metric: str, dtype: type = np.float64) -> Packed:
 def distance_tile(rows: Packed, columns: Packed) -> np.ndarray:
     """The distances from each of `rows` to each of `columns`, then unused columns of padding."""
     count, _, width = columns.panels.shape
-    tile = np.zeros((len(rows.rows), count * width), rows.rows.dtype)
+    tile = np.empty((len(rows.rows), count * width), rows.rows.dtype)
     sum_terms(rows.metric, rows.rows, columns.panels, tile)
     finish(rows.metric, rows.own, columns.own, tile)
     return tile

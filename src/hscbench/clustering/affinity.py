@@ -55,6 +55,8 @@ class Graph:
             add(self.weights, self._offsets, *rows, *arguments, totals)
             return totals
 
+        if len(self._strips) == 1:
+            return totals_of(self._strips[0])
         return reduce(np.add, thread_map(totals_of, self._strips))
 
     def spread(self, values: np.ndarray) -> np.ndarray:
@@ -144,7 +146,7 @@ def _drop_edges(
     return dropped
 
 
-@kernel(_nrt=False, fastmath={"reassoc"})
+@kernel(_nrt=False, fastmath={"reassoc", "contract"})
 def _add_product(
     weights: np.ndarray,
     offsets: np.ndarray,
@@ -153,14 +155,27 @@ def _add_product(
     values: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    """Each entry serves its row and its column, so memory is read once for both."""
-    for i in range(start, stop):
-        row, later, later_totals = weights[offsets[i] + i + 1 :], values[i + 1 :], totals[i + 1 :]
-        value, total = values[i], 0.0
-        for j in range(len(later)):
-            total += row[j] * later[j]
-            later_totals[j] += row[j] * value
-        totals[i] += total
+    """Each entry serves its row and its column, and four rows share a pass over the vectors."""
+    n = len(values)
+    for top in range(start, stop, 4):
+        edge = top + 4 if top + 4 <= stop else n  # what four rows do not share goes row by row
+        for i in range(top, top + 4 if top + 4 <= stop else stop):
+            for j in range(i + 1, edge):
+                totals[i] += weights[offsets[i] + j] * values[j]
+                totals[j] += weights[offsets[i] + j] * values[i]
+        if edge == n:
+            continue
+        w0, w1 = weights[offsets[top] + edge :], weights[offsets[top + 1] + edge :]
+        w2, w3 = weights[offsets[top + 2] + edge :], weights[offsets[top + 3] + edge :]
+        v0, v1, v2, v3 = values[top], values[top + 1], values[top + 2], values[top + 3]
+        later, later_totals = values[edge:], totals[edge:]
+        t0 = t1 = t2 = t3 = 0.0
+        for j in range(n - edge):
+            t0, t1 = t0 + w0[j] * later[j], t1 + w1[j] * later[j]
+            t2, t3 = t2 + w2[j] * later[j], t3 + w3[j] * later[j]
+            later_totals[j] += w0[j] * v0 + w1[j] * v1 + w2[j] * v2 + w3[j] * v3
+        for row, total in enumerate((t0, t1, t2, t3)):
+            totals[top + row] += total
 
 
 @kernel(_nrt=False, fastmath={"reassoc"})

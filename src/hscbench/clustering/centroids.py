@@ -1,7 +1,8 @@
 """The clusters' means, and the distances between them, while centroid linkage merges them.
 
 Under L1 and Euclidean distance the triangle inequality rules most pairs out, and the rest are
-measured one by one. Under the other metrics, each new mean is measured against all.
+measured one by one. Under the other metrics, and where all the means fit in the cache so that it
+is quicker, each new mean is measured against all. Both ways give the same merges.
 """
 
 import math
@@ -10,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from hscbench.jit import kernel
-from hscbench.tiles import EUCLIDEAN, JENSEN_SHANNON, L1, finish, pack, sum_terms
+from hscbench.tiles import JENSEN_SHANNON, L1, finish, pack, sum_terms
 
 ROUNDING_MARGIN = 1e-9
+BOUNDED_FROM_BYTES = 1_500_000
 
 
 class Centroids(NamedTuple):
     metric: int
+    bounded: bool  # whether pairs are measured one by one
     sums: np.ndarray
     means: np.ndarray
     # The rest serves `measure_all`. The means that are left fill the first slots of the panels.
@@ -29,9 +32,10 @@ class Centroids(NamedTuple):
 
 def start_centroids(X: np.ndarray, metric: str) -> Centroids:
     """One cluster for each row of X, which is overwritten as they merge."""
-    code, _, panels, own = pack(X[:1] if metric in ("l1", "euclidean") else X, metric)
+    bounded = metric in ("l1", "euclidean") and X.nbytes >= BOUNDED_FROM_BYTES
+    code, _, panels, own = pack(X[:1] if bounded else X, metric)
     slot, tenant, tile = np.arange(len(X)), np.arange(len(X)), np.empty((1, panels[:, 0].size))
-    return Centroids(code, X, X.copy(), panels, own, slot, tenant, tile)
+    return Centroids(code, bounded, X, X.copy(), panels, own, slot, tenant, tile)
 
 
 @kernel(_nrt=False)
@@ -65,18 +69,15 @@ def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
 
 @kernel(_nrt=False)
 def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, left: int) -> float:
-    """Give a the mean of a and b. Return how far it is from the mean that `origin` had.
-
-    That is infinite under a metric where it bounds nothing.
-    """
-    metric, sums, means, panels, own, slot, tenant, _ = centroids
+    """Give a the mean of a and b. If bounded, return how far it is from `origin`'s old mean."""
+    metric, bounded, sums, means, panels, own, slot, tenant, _ = centroids
     dimensions, width = sums.shape[1], panels.shape[2]
     total, added, mean, previous = sums[a], sums[b], means[a], means[b]
     for d in range(dimensions):
         total[d] += added[d]
         previous[d] = mean[d] if origin == a else previous[d]
         mean[d] = total[d] / size
-    if metric in (L1, EUCLIDEAN):
+    if bounded:
         return _estimate(metric, mean, previous) * (1 + ROUNDING_MARGIN)
     if metric == JENSEN_SHANNON:
         mass = 0.0
@@ -86,20 +87,20 @@ def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, l
             mean[d] = total[d] / mass if mass > 0 else 0.0
     freed, moved = slot[b], tenant[left]
     slot[moved], tenant[freed], own[freed] = freed, moved, own[left]
+    last, hole = panels[left // width, :, left % width], panels[freed // width, :, freed % width]
+    home = panels[slot[a] // width, :, slot[a] % width]
     for d in range(dimensions):
-        panels[freed // width, d, freed % width] = panels[left // width, d, left % width]
-        panels[slot[a] // width, d, slot[a] % width] = mean[d]
-    return math.inf
+        hole[d] = last[d]
+        home[d] = mean[d]
+    return 0.0
 
 
 @kernel(_nrt=False)
 def measure_all(centroids: Centroids, a: int, left: int, distances: np.ndarray) -> None:
     """The distance from a's new mean to each that is left, by cluster."""
-    metric, _, means, panels, own, slot, tenant, tile = centroids
+    metric, _, _, means, panels, own, slot, tenant, tile = centroids
     width, here = panels.shape[2], slot[a]
     used = (left + width - 1) // width
-    for column in range(used * width):
-        tile[0, column] = 0.0
     sum_terms(metric, means[a : a + 1], panels[:used], tile)
     own[here] = tile[0, here]
     finish(metric, own[here : here + 1], own[:left], tile)

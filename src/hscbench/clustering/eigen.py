@@ -137,6 +137,8 @@ def _mend_faint_entries(graph: Graph, values: np.ndarray, z: np.ndarray, y: np.n
     """
     degrees, counts = graph.degrees, graph.counts
     faint = np.flatnonzero((degrees > 0) & (degrees < FAINT * degrees.max()))
+    if not len(faint):
+        return
     faint = faint[np.argsort(-degrees[faint], kind="stable")]  # each leans on those before it
     doubtful = (np.abs(z[:, faint]) < FAINT**0.5) & (np.abs(1 - values) > FAINT**0.5)[:, None]
     y[:, faint] *= ~doubtful

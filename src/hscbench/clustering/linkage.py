@@ -140,7 +140,7 @@ def _merge(
         if linkage == CENTROID:
             larger = a if size_a > size_b else b
             shift = join_means(centroids, kept, dropped, larger, size_a + size_b, left + 1)
-            if shift < math.inf:
+            if centroids.bounded:
                 # No distance falls by more than the mean has moved. Most stay far above the
                 # merges to come, and never need to be measured.
                 _distances_from(clusters, larger, left, to_a)

@@ -115,11 +115,13 @@ def _best_k_means(
 ) -> tuple[np.ndarray, float]:
     """Restarts share the cores, each on one thread, as k-means's own threads change its sums."""
 
-    def restart(seed: int) -> KMeans:
+    def restart(seed: int, restarts: int = 1) -> KMeans:
         with one_thread("openmp"):
-            k_means = KMeans(embedding.shape[1], n_init=1, random_state=seed)
+            k_means = KMeans(embedding.shape[1], n_init=restarts, random_state=seed)
             return k_means.fit(embedding, sample_weight=counts)
 
-    runs = thread_map(restart, seeds) if embedding.size >= THREADED_FROM else map(restart, seeds)
-    best = min(runs, key=lambda run: run.inertia_)
+    if embedding.size < THREADED_FROM:
+        best = restart(seeds[0], len(seeds))
+    else:
+        best = min(thread_map(restart, seeds), key=lambda run: run.inertia_)
     return best.labels_, best.inertia_

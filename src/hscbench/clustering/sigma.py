@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from hscbench.clustering.base import is_positive
+from hscbench.clustering.triangle import STRIP_ENTRIES
 from hscbench.errors import InputError, some
 from hscbench.parallel import thread_map
 
@@ -29,10 +30,11 @@ def choose_sigma(rule: str | float, distances: np.ndarray, dimensions: int) -> f
     check_sigma(rule)
     if not isinstance(rule, str):
         return float(rule)
+    distances = np.asarray(distances, np.float64)
     if not distances[0].any():  # all points coincide, so every σ gives the same affinities
         return 1.0
     if rule == "nearest":
-        return float(_each_row(_smallest_positive, distances).mean())
+        return float(_smallest_positive(distances).mean())
     if rule == "local":
         return _each_row(_local_scale, distances)
     if rule == "geometric":
@@ -56,13 +58,17 @@ def first_copies(distances: np.ndarray) -> np.ndarray:
 
 def _each_row(work: Callable[[np.ndarray], np.ndarray], distances: np.ndarray) -> np.ndarray:
     """`work` on strips of rows, so that its temporary arrays stay in the cache."""
-    height = math.ceil(2**17 / len(distances))
-    starts = range(0, len(distances), height)
-    return np.concatenate(thread_map(lambda start: work(distances[start : start + height]), starts))
+    height = math.ceil(2**16 / len(distances))
+    rows = [distances[start : start + height] for start in range(0, len(distances), height)]
+    threaded = distances.size > 2 * STRIP_ENTRIES
+    return np.concatenate(thread_map(work, rows) if threaded else list(map(work, rows)))
 
 
-def _smallest_positive(rows: np.ndarray) -> np.ndarray:
-    return np.where(rows > 0, rows, np.inf).min(axis=1)
+def _smallest_positive(distances: np.ndarray) -> np.ndarray:
+    # The bits of floats from 0 up sort as integers do, and 0 − 1 wraps round to the largest.
+    one = np.uint64(1)
+    least = _each_row(lambda rows: (rows.view(np.uint64) - one).min(axis=1) + one, distances)
+    return least.view(np.float64)
 
 
 def _local_scale(rows: np.ndarray) -> np.ndarray:
@@ -74,7 +80,7 @@ def _local_scale(rows: np.ndarray) -> np.ndarray:
 
 def _first_mode(distances: np.ndarray) -> float:
     """The middle of the first high peak in the histogram of the positive distances."""
-    low, high = _each_row(_smallest_positive, distances).min(), distances.max()
+    low, high = _smallest_positive(distances).min(), distances.max()
     width = (high - low) / MODE_BINS
     if width == 0:
         return float(high)
