@@ -17,9 +17,6 @@ from hscbench.distances import as_vectors, pairwise
 from hscbench.errors import InputError, some
 from hscbench.memory import require_memory
 
-# The distance matrix, and the upper triangle that a method works on.
-DENSE_MATRICES = 1.5
-
 
 class TooFewImages(InputError):
     """There are fewer images, or fewer distinct vectors, than clusters."""
@@ -27,6 +24,9 @@ class TooFewImages(InputError):
 
 class Clusterer(ClusterMixin, BaseEstimator):
     """A scikit-learn clusterer whose complaints are `InputError`s."""
+
+    # The n×n matrices that it holds at once, if it reads distances: theirs, and half a one more.
+    _matrices = 1.5
 
     def _vectors(self, X: ArrayLike, metric: str, n_clusters: int) -> np.ndarray:
         """X as float64, once it is known to suit the metric and to hold that many clusters."""
@@ -40,7 +40,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
 
     def _distances(self, X: np.ndarray, metric: str, given: ArrayLike | None) -> np.ndarray:
         """The distance matrix: the caller's, checked, or else computed."""
-        require_memory(len(X), DENSE_MATRICES, type(self).__name__)
+        require_memory(len(X), self._matrices, type(self).__name__)
         return pairwise(X, metric) if given is None else as_distances(given, len(X))
 
 

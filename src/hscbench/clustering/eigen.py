@@ -6,11 +6,13 @@ import numpy as np
 from scipy.linalg import eigh, eigh_tridiagonal
 
 from hscbench.clustering.affinity import Graph
-from hscbench.clustering.base import DENSE_MATRICES
 from hscbench.memory import require_memory
 
 LAPLACIANS = ("normalized", "unnormalized")
 
+# The distances, the affinities' triangle, and at most a third of a matrix for Lanczos's basis.
+SPECTRAL_MATRICES = 1.85
+DENSE_MATRICES = 2.5  # with the dense solver's matrix instead of that basis
 DENSE_UP_TO = 100  # nodes: LAPACK is quicker than iterating
 # A residual must be small beside its eigenvalue, or else as small as rounding allows. A fixed
 # tolerance would accept any mixture of the vectors of a graph that is nearly in pieces.
@@ -47,7 +49,7 @@ def smoothest(
     if pairs is None and graph.size > max(DENSE_UP_TO, 10 * wanted):
         pairs = _iterate(apply, known, wanted)
     if pairs is None:
-        require_memory(graph.size, DENSE_MATRICES + 1, "The dense eigensolver")
+        require_memory(graph.size, DENSE_MATRICES, "The dense eigensolver")
         matrix = graph.square()
         matrix *= -outer[:, None]
         matrix *= counts / root

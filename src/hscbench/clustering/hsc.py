@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from hscbench.clustering.base import Clusterer, check_positive, one_thread, split_largest
 from hscbench.clustering.bisection import bisect, check_bisection
+from hscbench.clustering.eigen import SPECTRAL_MATRICES
 from hscbench.clustering.linkage import agglomerate, check_linkage
 from hscbench.clustering.sigma import MODE_BINS, check_sigma, choose_sigma, first_copies
 from hscbench.distances import pairwise
@@ -32,6 +33,8 @@ class HSC(Clusterer):
     groups_ : the number of groups in each round after the first cut.
     sigma_ : the whole collection's σ; for `local`, the median of the σᵢ.
     """
+
+    _matrices = SPECTRAL_MATRICES
 
     def __init__(
         self,

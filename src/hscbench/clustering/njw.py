@@ -15,7 +15,7 @@ from hscbench.clustering.base import (
     one_thread,
     too_few_vectors,
 )
-from hscbench.clustering.eigen import node_masses, smoothest
+from hscbench.clustering.eigen import SPECTRAL_MATRICES, node_masses, smoothest
 from hscbench.clustering.sigma import (
     RULES,
     check_sigma,
@@ -57,6 +57,8 @@ class NJW(Clusterer):
     embedding_ : the same with rows of length 1.
     sigma_ : the σ that was used; for `local`, the median of the σᵢ.
     """
+
+    _matrices = SPECTRAL_MATRICES
 
     def __init__(
         self,

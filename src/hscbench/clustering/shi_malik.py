@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hscbench.clustering.base import Clusterer, one_thread, split_largest
 from hscbench.clustering.bisection import bisect, check_bisection
+from hscbench.clustering.eigen import SPECTRAL_MATRICES
 from hscbench.clustering.sigma import check_sigma, choose_sigma, first_copies
 
 
@@ -25,6 +26,8 @@ class ShiMalik(Clusterer):
     labels_ : each image's cluster.
     sigma_ : the σ that was used; for `local`, the median of the σᵢ.
     """
+
+    _matrices = SPECTRAL_MATRICES
 
     def __init__(
         self,

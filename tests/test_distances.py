@@ -1,0 +1,154 @@
+import numpy as np
+import plain_clustering as plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hscbench import catalogue, tiles
+from hscbench.distances import nearest_neighbours, pairwise
+from hscbench.errors import InputError
+from hscbench.memory import matrix_bytes, require_memory
+
+every_metric = pytest.mark.parametrize("metric", tiles.METRICS)
+
+
+def histograms(n, dimensions, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.random((n, dimensions)) * (rng.random((n, dimensions)) > 0.4)
+    X[:, 0] += 0.01
+    return X
+
+
+def test_the_catalogue_names_the_same_metrics():
+    assert catalogue.METRICS == tiles.METRICS
+
+
+@every_metric
+@given(n=st.integers(1, 70), m=st.integers(1, 400), dimensions=st.integers(2, 200))
+def test_any_shape_equals_the_peers(metric, n, m, dimensions):
+    X, Y = histograms(n, dimensions), histograms(m, dimensions, seed=1)
+    expected = np.nan_to_num(plain.distances(X, metric, Y))
+    power = 2 if metric == "jensenshannon" else 1  # the root magnifies rounding near 0
+    np.testing.assert_allclose(pairwise(X, metric, Y) ** power, expected**power, 1e-12, 1e-13)
+
+
+@pytest.mark.parametrize("n", [700, 2100])
+def test_l1_equals_scipy_to_the_last_bit(n):
+    X = histograms(n, 101)
+    assert np.array_equal(pairwise(X), plain.distances(X))
+
+
+@every_metric
+def test_the_matrix_is_symmetric_and_copies_are_at_exactly_zero(metric):
+    X = histograms(700, 150)
+    X[350:] = X[:350]
+    D = pairwise(X, metric)
+    assert np.array_equal(D, D.T)
+    assert np.array_equal(D == 0, np.tile(np.eye(350, dtype=bool), (2, 2)))
+    assert np.array_equal(D, pairwise(X, metric, X))
+
+
+@every_metric
+def test_one_thread_equals_two(metric, monkeypatch):
+    X, results = histograms(1000, 20), []
+    for threads in "12":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        results.append([pairwise(X, metric), *nearest_neighbours(X, 5, metric)])
+    assert all(map(np.array_equal, *results))
+
+
+def test_cosine_of_keyword_lists_takes_one_root():
+    X = np.random.default_rng(0).random((200, 30)) < 0.1
+    X[:, 0] = True
+    shared = X.astype(int) @ X.T
+    expected = 1 - shared / np.sqrt(np.outer(X.sum(axis=1), X.sum(axis=1)))
+    assert np.array_equal(pairwise(X, "cosine"), expected)
+
+
+def test_under_cosine_a_zero_vector_is_at_0_from_another_and_1_from_the_rest():
+    assert pairwise([[0, 0], [0, 0], [3, -4]], "cosine")[0].tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("metric", ["chi2", "jensenshannon"])
+def test_empty_bins_add_nothing_and_negative_values_are_refused(metric):
+    X = np.array([[1.0, 2, 0], [0, 1, 3], [0, 0, 0], [0, 0, 0]])
+    D = pairwise(X, metric)
+    assert np.array_equal(D, pairwise(np.pad(X, ((0, 0), (2, 2))), metric))
+    assert D[2, 3] == 0 < D[0, 2] < np.inf
+    X[1, 0] = -1
+    with pytest.raises(InputError, match="negative values in row 1"):
+        pairwise(X, metric)
+
+
+@every_metric
+def test_bytes_do_not_wrap_around(metric):
+    X = np.array([[0, 255], [255, 1], [200, 200]], np.uint8)
+    np.testing.assert_allclose(pairwise(X, metric), plain.distances(X * 1.0, metric), atol=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([[0, 1], [np.nan, 1]],), "NaN.* row 1"),
+        (([[np.inf, 1], [0, 1]],), "infinity.* row 0"),
+        (([[1e200, 1], [0, 1]], "euclidean"), "row 0"),
+        (([1, 2, 3],), "one row for each image"),
+        ((np.empty((0, 3)),), "one row for each image"),
+        (([[1, 2], [3]],), "real numbers"),
+        (([["a"], ["b"]],), "real numbers"),
+        (([[1j], [2]],), "real numbers"),
+        (([[1]], "manhatan"), "l1, euclidean, cosine, chi2, jensenshannon"),
+        (([[1]], "l1", [[1, 2]]), "Y has 2"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        pairwise(*arguments)
+
+
+@every_metric
+@pytest.mark.parametrize("scale", [1, 1e-30, 1e30])
+def test_neighbours_are_the_nearest_of_the_whole_matrix(metric, scale):
+    X = histograms(1000, 33) * scale
+    D = pairwise(X, metric)
+    np.fill_diagonal(D, np.inf)
+    indices, distances = nearest_neighbours(X, 12, metric)
+    np.testing.assert_allclose(distances, np.sort(D)[:, :12], rtol=1e-5)
+    np.testing.assert_allclose(distances, np.take_along_axis(D, indices, 1), rtol=1e-5)
+
+
+@given(n=st.integers(2, 700), count=st.integers(1, 40))
+def test_tied_neighbours_go_to_the_lower_index(n, count):
+    X, count = np.random.default_rng(n).integers(0, 3, (n, 4)), min(count, n - 1)
+    D = plain.distances(X)
+    np.fill_diagonal(D, np.inf)
+    indices, _ = nearest_neighbours(X, count)
+    assert np.array_equal(indices, D.argsort(kind="stable")[:, :count])
+
+
+@pytest.mark.parametrize("count", [0, 3])
+def test_an_impossible_count_of_neighbours_is_refused(count):
+    with pytest.raises(InputError, match="from 1 to 2 neighbours"):
+        nearest_neighbours(np.eye(3), count)
+
+
+def test_a_matrix_past_the_limit_is_refused_but_neighbours_are_not(monkeypatch):
+    monkeypatch.setenv("HSCBENCH_MEMORY_GB", "0.001")
+    X = histograms(500, 3)
+    assert matrix_bytes(500, 1) == 2_000_000
+    with pytest.raises(InputError, match=r"0\.002 GB for 500 images.*hsc_plus and kmeans"):
+        pairwise(X)
+    assert nearest_neighbours(X, 3)[0].shape == (500, 3)
+
+
+def test_the_machine_limits_memory_whatever_the_setting(monkeypatch):
+    monkeypatch.setenv("HSCBENCH_MEMORY_GB", "1e12")
+    with pytest.raises(InputError, match="past the limit"):
+        require_memory(10**7, 1, "spectral")
+
+
+@pytest.mark.parametrize("setting", ["lots", "0", "-1", "nan"])
+def test_a_senseless_memory_limit_is_named(setting, monkeypatch):
+    monkeypatch.setenv("HSCBENCH_MEMORY_GB", setting)
+    with pytest.raises(InputError, match="HSCBENCH_MEMORY_GB must be a positive number"):
+        require_memory(10, 1, "spectral")
