@@ -6,6 +6,7 @@ is quicker, each new mean is measured against all. Both ways give the same merge
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,9 @@ from hscbench.tiles import JENSEN_SHANNON, L1, finish, pack, sum_terms
 
 ROUNDING_MARGIN = 1e-9
 BOUNDED_FROM_BYTES = 1_500_000
+
+# Only other kernels may call these. Without wrappers for Python they compile in half the time.
+inner_kernel = partial(kernel, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class Centroids(NamedTuple):
@@ -38,14 +42,14 @@ def start_centroids(X: np.ndarray, metric: str) -> Centroids:
     return Centroids(code, bounded, X, X.copy(), panels, own, slot, tenant, tile)
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def lower_bound(distance: float, shift: float) -> float:
     """The least that a distance can be after one end has moved, with room for rounding."""
     least = distance * (1 - ROUNDING_MARGIN) - shift
     return least if least > 0 else 0.0
 
 
-@kernel(_nrt=False, fastmath={"reassoc"})
+@inner_kernel(fastmath={"reassoc"})
 def _estimate(metric: int, x: np.ndarray, y: np.ndarray) -> float:
     """The L1 or Euclidean distance, summed in whatever order is quickest."""
     total = 0.0
@@ -54,7 +58,7 @@ def _estimate(metric: int, x: np.ndarray, y: np.ndarray) -> float:
     return total if metric == L1 else math.sqrt(total)
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
     """The distance between two means as `pairwise` sums it, or minus a bound above `limit`."""
     metric, x, y = centroids.metric, centroids.means[a], centroids.means[b]
@@ -67,7 +71,7 @@ def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
     return total if metric == L1 else math.sqrt(total)
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, left: int) -> float:
     """Give a the mean of a and b. If bounded, return how far it is from `origin`'s old mean."""
     metric, bounded, sums, means, panels, own, slot, tenant, _ = centroids
@@ -95,7 +99,7 @@ def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, l
     return 0.0
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def measure_all(centroids: Centroids, a: int, left: int, distances: np.ndarray) -> None:
     """The distance from a's new mean to each that is left, by cluster."""
     metric, _, _, means, panels, own, slot, tenant, tile = centroids

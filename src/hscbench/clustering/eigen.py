@@ -97,7 +97,7 @@ def _lanczos(
     basis = np.empty((first + most_steps, n))
     basis[:first] = known
     diagonal, beside = np.empty(most_steps), np.empty(most_steps)
-    vector: np.ndarray = np.random.default_rng(first).standard_normal(n)
+    vector = np.random.default_rng(first).standard_normal(size=(n,))
     vector -= (known @ vector) @ known
     length, next_check = np.linalg.norm(vector), wanted + 15
     for step in range(most_steps):

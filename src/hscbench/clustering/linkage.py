@@ -16,6 +16,7 @@ import numpy as np
 from hscbench.clustering.base import check_choice, check_positive, in_order_of_appearance
 from hscbench.clustering.centroids import (
     Centroids,
+    inner_kernel,
     join_means,
     lower_bound,
     measure_all,
@@ -103,7 +104,7 @@ def agglomerate(
     return in_order_of_appearance(parent), merges[:made]
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cfunc_wrapper=True)
 def _merge(
     clusters: _Clusters,
     queue: _Queue,
@@ -167,7 +168,7 @@ def _merge(
     return made
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def _joined(
     linkage: int,
     to_a: float,
@@ -193,7 +194,7 @@ def _joined(
     return math.sqrt((squares - size * between * between) / (size + size_a + size_b))
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def _count_older(clusters: _Clusters, cluster: int, left: int) -> int:
     alive, age = clusters.alive, clusters.age
     low, high = 0, left
@@ -203,7 +204,7 @@ def _count_older(clusters: _Clusters, cluster: int, left: int) -> int:
     return low
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def _distances_from(clusters: _Clusters, cluster: int, left: int, out: np.ndarray) -> None:
     """A cluster's entries for all that are left, in their order."""
     distances, members, rows, row_of, alive = clusters[:5]
@@ -220,7 +221,7 @@ def _distances_from(clusters: _Clusters, cluster: int, left: int, out: np.ndarra
         out[younger] = rows[row_of[alive[younger]], cluster]
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def _nearest_older(
     clusters: _Clusters, centroids: Centroids, cluster: int, left: int
 ) -> tuple[int, float]:
@@ -243,7 +244,7 @@ def _nearest_older(
     return nearest, least
 
 
-@kernel(_nrt=False)
+@inner_kernel
 def _enter(queue: _Queue, cluster: int, other: int, between: float) -> None:
     """Enter a cluster's nearest pair, and replay the matches above it."""
     distance, nearest, pair, winners = queue
