@@ -1,47 +1,47 @@
 """Bursts of near-copies, which fill each other's neighbour lists and hide all the rest."""
 
+import math
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
 from hscbench.clustering.neighbour_graph import (
     NEIGHBOURS,
+    contract,
     group_means,
-    membership,
     neighbour_count,
     rank_weights,
 )
-from hscbench.distances import nearest_neighbours
+from hscbench.distances import nearest_neighbours, pairwise
 
 SMALLEST = 3
-MOST_LEAK = 0.2
+TIES_INSIDE = 0.85  # a group is closed if it holds this share of its members' mutual ties
+PLACES_INSIDE = 0.7  # and this share of the places in their lists that it could fill
 SIZE_SPREAD = 3
+TIGHT, APART = 0.25, 2  # in typical distances to the nearest neighbour
 LEAST_SHRINKAGE = 0.02  # less is not worth another search for neighbours
 LEAST_DIMENSION = 3
 DIMENSION_SAMPLE = 300
 
 
 def fold_bursts(
-    X: np.ndarray, metric: str, n_clusters: int
+    X: np.ndarray, metric: str, n_clusters: int | None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Replace each burst by its mean. Returns the rows left, each old row's, and their neighbours.
 
-    The rows of X are distinct and in random order.
+    The rows of X are distinct and in random order. An unknown `n_clusters` may be up to √n.
     """
-    row_of, largest = np.arange(len(X)), None
+    row_of = np.arange(len(X))
     while True:
-        count = neighbour_count(len(X), n_clusters)
+        k = n_clusters or math.isqrt(len(X))
+        count = neighbour_count(len(X), k)
         neighbours, distances = nearest_neighbours(X, count, metric)
-        if count < NEIGHBOURS or (largest is None and _is_flat(X, metric)):
+        if count < NEIGHBOURS:
             return X, row_of, neighbours
-        groups = closed_groups(neighbours, distances, len(X) // (2 * n_clusters))
-        sizes = np.bincount(groups)
-        if largest is None:
-            # Only k closed groups can be classes, so the next in size is a burst, as are its like.
-            next_size = np.sort(sizes)[-n_clusters - 1]
-            largest = SIZE_SPREAD * next_size if next_size > 1 else 0
-        groups = _only(sizes <= largest, groups)
-        if groups.max() + 1 > (1 - LEAST_SHRINKAGE) * len(X):
+        groups = closed_groups(neighbours, distances, largest=len(X) // (2 * k))
+        groups = _only(_are_bursts(X, metric, groups, distances[:, 0], k), groups)
+        if groups.max() + 1 > (1 - LEAST_SHRINKAGE) * len(X) or _is_flat(X, metric):
             return X, row_of, neighbours
         X, row_of = group_means(X, groups), groups[row_of]
 
@@ -53,21 +53,24 @@ def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -
     """
     n, count = neighbours.shape
     ranks = rank_weights(neighbours)
-    # A lone photo may have a burst for its neighbours, but from far outside the burst's own spacing.
+    # A small burst's lists run on to other photos, but those lie far outside its own spacing.
     ranks.data *= (distances <= 2 * distances[neighbours, SMALLEST]).ravel()
-    ties = csr_array(ranks * ranks.T)
+    ties = open_ties = csr_array(ranks * ranks.T)
     groups, closed = np.arange(n), np.zeros(n, bool)
-    while ties.nnz:
-        joined = _join_strongest(ties)
-        groups = joined[groups]
-        sizes = np.bincount(groups)
-        could_be_inside = np.arange(count) < sizes[groups, None] - 1
-        outside = could_be_inside & (groups[neighbours] != groups[:, None])
-        leaks, places = (np.bincount(groups, m.sum(axis=1)) for m in (outside, could_be_inside))
-        closed = (sizes >= SMALLEST) & (sizes <= largest) & (leaks <= MOST_LEAK * places)
-        growing = diags_array(~closed & (sizes < largest), dtype=float) @ membership(joined)
-        ties = growing @ ties @ growing.T
-        ties = csr_array(ties - diags_array(ties.diagonal()))
+    while open_ties.nnz:
+        joined = _join_strongest(open_ties)
+        groups, ties = joined[groups], contract(ties, joined)
+        sizes, inside = np.bincount(groups), ties.diagonal()
+        places = np.arange(count) < sizes[groups, None] - 1
+        filled = np.bincount(groups, (places & (groups[neighbours] == groups[:, None])).sum(axis=1))
+        closed = (
+            (sizes >= SMALLEST)
+            & (sizes <= largest)
+            & (inside >= TIES_INSIDE * ties.sum(axis=1))
+            & (filled >= PLACES_INSIDE * sizes * np.minimum(sizes - 1, count))
+        )
+        growing = diags_array(~closed & (sizes < largest), dtype=float)
+        open_ties = csr_array(growing @ (ties - diags_array(inside)) @ growing)
     return _only(closed, groups)
 
 
@@ -81,18 +84,39 @@ def _join_strongest(ties: csr_array) -> np.ndarray:
     return connected_components(links, directed=False)[1]
 
 
+def _are_bursts(
+    X: np.ndarray, metric: str, groups: np.ndarray, spacing: np.ndarray, n_clusters: int
+) -> np.ndarray:
+    """Which closed groups are bursts, not small classes."""
+    sizes = np.bincount(groups)
+    # Only k of them can be classes, so the next in size is a burst, as are others like it.
+    next_size = np.sort(sizes)[-n_clusters - 1]
+    bursts = sizes <= (SIZE_SPREAD * next_size if next_size > 1 else 1)
+    # Each of the larger ones is a burst if it is very tight and yet lies among the other images.
+    typical = np.average(group_means(spacing[:, None], groups))
+    for group in np.flatnonzero(~bursts):
+        members = groups == group
+        if np.median(spacing[members]) < TIGHT * typical:
+            to_all = pairwise(X, metric, X[[members.argmax()]])
+            bursts[group] = to_all[~members].min() < APART * typical
+    return bursts
+
+
 def _only(kept: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The same groups, with those that are not kept broken into groups of one."""
-    n = len(groups)
-    return np.unique(np.where(kept[groups], n + groups, np.arange(n)), return_inverse=True)[1]
+    """The same groups, with those that are not kept broken into groups of one, in node order."""
+    first_members = np.unique(groups, return_index=True)[1]
+    leaders = np.where(kept[groups], first_members[groups], np.arange(len(groups)))
+    return np.unique(leaders, return_inverse=True)[1]
 
 
 def _is_flat(X: np.ndarray, metric: str) -> bool:
     """Whether the rows lie along curves or surfaces, any stretch of which looks closed.
 
-    In p dimensions, four times the neighbours lie within 4^(1/p) times the distance.
+    In p dimensions, four times the neighbours lie within 4^(1/p) times the distance. That is
+    tried at two scales, since bursts make a leap at one.
     """
-    _, distances = nearest_neighbours(X[:DIMENSION_SAMPLE], 8, metric)
+    _, distances = nearest_neighbours(X[:DIMENSION_SAMPLE], 32, metric)
     if metric in ("cosine", "chi2"):  # these grow as the square of a step
         distances = np.sqrt(distances)
-    return np.mean(distances[:, 7] > 4 ** (1 / LEAST_DIMENSION) * distances[:, 1]) > 0.5
+    steep = distances[:, [7, 31]] > 4 ** (1 / LEAST_DIMENSION) * distances[:, [1, 7]]
+    return bool((steep.mean(axis=0) > 0.5).all())

@@ -15,7 +15,7 @@ from hscbench.jit import kernel
 from hscbench.memory import require_memory
 from hscbench.parallel import thread_map
 
-FADE = 0.3  # the weight of the k-th eigenvector, where the first has 1
+FADE = 0.45  # the weight of the k-th eigenvector, where the first has 1
 
 RELATIVE_RESIDUAL = 0.02
 ROUNDING = 1e-10
@@ -67,7 +67,7 @@ def sparse_spectrum(graph: csr_array, count: int, rng: np.random.Generator) -> S
 
 
 def _filtered(walk: csr_array, block: np.ndarray, unwanted_from: float) -> np.ndarray:
-    """The block under the polynomial that grows fastest below `unwanted_from` for its size above."""
+    """Damp all that lies above `unwanted_from` in the block, by a Chebyshev polynomial."""
     centre, radius = -unwanted_from / 2, 1 - unwanted_from / 2
     degree = min(HIGHEST_DEGREE, math.ceil(math.acosh(GAIN) / math.acosh((1 - centre) / radius)))
     previous, current = block, _step(walk, block, np.zeros_like(block), 1 / radius, centre)

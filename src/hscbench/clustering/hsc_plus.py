@@ -1,6 +1,5 @@
 """Our hierarchical spectral method, on a sparse neighbour graph: `hsc_plus`."""
 
-import math
 from typing import Self
 
 import numpy as np
@@ -50,13 +49,15 @@ class HSCPlus(Clusterer):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Cluster the rows of X."""
         X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        shuffling, counting, clustering = np.random.default_rng(seed).spawn(3)
         with one_thread("blas"):
-            rows, row_of = distinct_rows(X, rng)
+            rows, row_of = distinct_rows(X, shuffling)
             rows = root_histograms(rows, self.metric)
-            labels = _cluster(rows, self.metric, self.n_clusters, rng)
+            n_clusters = self.n_clusters or estimate_clusters(rows, self.metric, counting)
+            labels = cluster_rows(rows, self.metric, n_clusters, clustering)
         self.labels_ = in_order_of_appearance(labels[row_of])
-        self.n_clusters_ = int(self.labels_.max()) + 1
+        self.n_clusters_ = int(n_clusters)
         return self
 
 
@@ -81,21 +82,18 @@ def root_histograms(X: np.ndarray, metric: str) -> np.ndarray:
     return np.sqrt(X) if equal.all() else X
 
 
-def _cluster(
-    X: np.ndarray, metric: str, n_clusters: int | None, rng: np.random.Generator
+def cluster_rows(
+    X: np.ndarray, metric: str, n_clusters: int, rng: np.random.Generator
 ) -> np.ndarray:
-    expected = n_clusters or max(2, round(math.sqrt(len(X)) / 3))
-    if n_clusters == 1 or len(X) == 1:
+    """Labels for distinct rows."""
+    if n_clusters == 1:
         return np.zeros(len(X), np.intp)
-    if len(X) < FEWEST_PER_CLUSTER * expected:
-        return merge_rows(X, expected, metric, "average")
-    X, row_of, neighbours = fold_bursts(X, metric, expected)
+    if len(X) < FEWEST_PER_CLUSTER * n_clusters:
+        return merge_rows(X, n_clusters, metric, "average")
+    X, row_of, neighbours = fold_bursts(X, metric, n_clusters)
     graph = mutual_graph(neighbours)
-    n_clusters = n_clusters or estimate_clusters(graph, rng)
     count, pieces = connected_components(graph, directed=False)
-    if (
-        count >= n_clusters
-    ):  # the graph cannot say which pieces belong together, but their means can
-        return _cluster(group_means(X, pieces), metric, n_clusters, rng)[pieces[row_of]]
+    if count >= n_clusters:  # the graph cannot say which pieces belong together; their means can
+        return cluster_rows(group_means(X, pieces), metric, n_clusters, rng)[pieces[row_of]]
     embedding = diffusion_embedding(sparse_spectrum(graph, 2 * n_clusters, rng), n_clusters)
     return tightest_merge(embedding, n_clusters, rng)[row_of]

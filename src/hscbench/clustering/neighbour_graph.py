@@ -33,3 +33,9 @@ def membership(groups: np.ndarray) -> csr_array:
 def group_means(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The mean row of each group. Groups are numbered from 0, and none is empty."""
     return membership(groups) @ X / np.bincount(groups).astype(X.dtype)[:, None]
+
+
+def contract(graph: csr_array, groups: np.ndarray) -> csr_array:
+    """The graph between groups, with the weight inside each on its diagonal."""
+    members = membership(groups)
+    return members @ graph @ members.T

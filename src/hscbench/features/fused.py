@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from hscbench.errors import InputError, some
 
-POWER = 1 / 4
+POWER = 1 / 5  # so low that a rare colour or texture counts almost as much as a common one
 AXES = 32
 WHITENING = 1 / 3  # each axis is divided by this power of its variance; 1/2 would level them
 NEGLIGIBLE = 1e-10  # of a part's mean square: an axis with less variance holds only rounding
@@ -16,22 +16,21 @@ ROWS_AT_ONCE = 4096
 
 
 def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
-    """One signed row of length 1 for each image, from matrices with the same images in each.
+    """One signed row for each image, from matrices with the same images in each.
 
-    Each part gives the main axes of its fourth roots, partly whitened, and the same spread as
-    any other. A part that is the same for all images gives nothing. The axes are the collection's
-    own, so rows from different calls cannot be compared.
+    Each part gives a vector of length 1: the main axes of its roots, partly whitened. A part that
+    is the same for all images gives nothing. The axes are the collection's own, so rows from
+    different calls cannot be compared.
     """
-    matrices = [_checked(name, parts[name]) for name in sorted(parts)]
-    if len({len(matrix) for matrix in matrices}) != 1:
-        rows = some(f"{n} has {len(m):,}" for n, m in zip(sorted(parts), matrices, strict=True))
-        raise InputError(f"fused needs parts with as many rows each, but {rows or 'got none'}.")
+    matrices = {name: _checked(name, parts[name]) for name in sorted(parts)}
+    if not matrices:
+        raise InputError("fused needs at least one part.")
+    if len({len(matrix) for matrix in matrices.values()}) > 1:
+        rows = some(f"{name} has {len(matrix):,}" for name, matrix in matrices.items())
+        raise InputError(f"The parts of fused must have as many rows each, but {rows}.")
     with threadpool_limits(1, "blas"):  # how threads share out a sum changes its last digits
-        fused = np.hstack([_main_axes(matrix) for matrix in matrices])
-    if fused.shape[1] == 0:
-        return np.zeros((len(fused), 1), np.float32)
-    lengths = np.linalg.norm(fused, axis=1, keepdims=True)
-    return (fused / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+        fused = np.hstack([_main_axes(matrix) for matrix in matrices.values()])
+    return fused if fused.shape[1] else np.zeros((len(fused), 1), np.float32)
 
 
 def _checked(name: str, part: ArrayLike) -> np.ndarray:
@@ -44,18 +43,18 @@ def _checked(name: str, part: ArrayLike) -> np.ndarray:
 
 
 def _main_axes(part: np.ndarray) -> np.ndarray:
-    """The part along its main axes, scaled so that the rows' mean square length is 1."""
-    mean = sum(roots.sum(axis=0) for roots in _roots(part)) / len(part)
+    """The direction in which each row lies from the mean, along the main axes."""
+    mean = np.sum([roots.sum(axis=0) for roots in _roots(part)], axis=0) / len(part)
     centred = (roots - mean for roots in _roots(part))
     variances, axes = np.linalg.eigh(sum(rows.T @ rows for rows in centred) / len(part))
     kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[::-1][:AXES]
     variances, axes = variances[kept], axes[:, kept]
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(kept))])
-    gains = variances**-WHITENING
-    axes *= gains / np.sqrt(variances @ gains**2)
-    # Unlike a matrix product, this gives copies the same digits wherever they stand.
-    axes = np.ascontiguousarray(axes.T)
-    return np.vstack([np.vecdot((roots - mean)[:, None], axes) for roots in _roots(part)])
+    whitening = np.ascontiguousarray((axes * variances**-WHITENING).T)
+    # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
+    rows = np.vstack([np.vecdot((roots - mean)[:, None], whitening) for roots in _roots(part)])
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32)
 
 
 def _roots(part: np.ndarray) -> Iterator[np.ndarray]:

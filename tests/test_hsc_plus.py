@@ -1,0 +1,236 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
+from sklearn.datasets import load_digits, make_blobs, make_circles, make_moons
+from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_limits
+
+from hscbench import HSCPlus, InputError, describe, read_image
+from hscbench.catalogue import METRICS
+from hscbench.clustering import diffusion
+from hscbench.clustering.bursts import fold_bursts
+from hscbench.clustering.hsc_plus import root_histograms
+from hscbench.clustering.merging import settle
+from hscbench.clustering.neighbour_graph import mutual_graph
+from hscbench.distances import nearest_neighbours
+
+
+def blobs(sizes, dimensions=12, spread=1.0, seed=0):
+    return make_blobs(sizes, dimensions, cluster_std=spread, random_state=seed)
+
+
+def with_bursts(photos, counts):
+    """Near-copies of each photo, and the photo that each shows."""
+    shown = np.repeat(np.arange(len(photos)), counts)
+    noise = np.random.default_rng(0).normal(0, 0.3, (len(shown), photos.shape[1]))
+    return photos[shown] + noise, shown
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return load_digits(return_X_y=True)
+
+
+@parametrize_with_checks([HSCPlus(), HSCPlus(2)])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@given(
+    arrays(
+        np.uint8,
+        st.tuples(st.integers(1, 70), st.integers(1, 4)),
+        elements=st.integers(0, 5),
+        fill=st.nothing(),
+    ),
+    st.sampled_from(METRICS),
+    st.data(),
+)
+def test_exactly_k_clusters_and_copies_stay_together(X, metric, data):
+    distinct, copy_of = np.unique(X, axis=0, return_inverse=True)
+    k = data.draw(st.none() | st.integers(1, min(len(distinct), 6)) | st.just(len(distinct)))
+    model = HSCPlus(k, metric).fit(X)
+    assert set(model.labels_) == set(range(k or model.n_clusters_))
+    assert len(set(zip(copy_of, model.labels_, strict=True))) == len(distinct)
+
+
+def test_two_vectors_with_three_copies_each():
+    X = [[0.0, 1], [2, 3], [-0.0, 1], [2, 3], [0, 1], [2, 3]]
+    assert HSCPlus(2).fit_predict(X).tolist() == [0, 1, 0, 1, 0, 1]
+    with pytest.raises(InputError, match="3 clusters of 2 distinct vectors"):
+        HSCPlus(3).fit(X)
+    with pytest.raises(InputError, match="7 clusters of 6 images"):
+        HSCPlus(7).fit(X)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"n_clusters": 0}, "whole number"),
+        ({"metric": "l3"}, "l3"),
+        ({"metric": "chi2"}, "negative"),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    with pytest.raises(InputError, match=message):
+        HSCPlus(**settings).fit(blobs([10, 10])[0])
+
+
+def test_a_few_points_are_grouped_by_their_distances():
+    X = np.array([[0], [0.1], [100], [100.1], [200], [200.1]])
+    assert HSCPlus(3).fit_predict(X).tolist() == [0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_digits_under_every_metric(digits, metric):
+    X, y = digits
+    assert ari(y, HSCPlus(10, metric).fit_predict(X)) > 0.72  # k-means reaches 0.67
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        make_moons(200, noise=0.05, random_state=0),
+        make_moons(1000, noise=0.08, random_state=0),
+        make_circles(600, noise=0.05, factor=0.5, random_state=0),
+        make_circles(3000, noise=0.005, factor=0.8, random_state=0),
+    ],
+)
+def test_shapes(shapes):
+    assert ari(shapes[1], HSCPlus(2).fit_predict(shapes[0])) > 0.95
+
+
+@pytest.mark.parametrize("spread", [1.0, [2, 2, 2, 1, 0.1]])
+def test_small_classes_survive_beside_large_ones(spread):
+    X, y = blobs([800, 300, 60, 30, 20], spread=spread)
+    assert ari(y, HSCPlus(5).fit_predict(X)) == 1
+
+
+def test_pieces_of_the_graph_stay_whole_and_near_ones_join():
+    X, piece = make_blobs([50] * 4, centers=[[0, 0], [30, 0], [500, 0], [530, 0]], random_state=0)
+    assert ari(piece // 2, HSCPlus(2).fit_predict(X)) == 1
+    assert ari(piece, HSCPlus(4).fit_predict(X)) == 1
+
+
+def test_outliers_take_no_cluster():
+    X, y = blobs([100] * 3, spread=2)
+    outliers = 1e6 * np.random.default_rng(0).normal(size=(5, X.shape[1]))
+    assert ari(y, HSCPlus(3).fit_predict(np.vstack([X, outliers]))[: len(X)]) == 1
+
+
+@pytest.mark.parametrize("scale", [1e-40, 1, 1000, 1e40])
+def test_scale_and_row_order_change_nothing(scale):
+    X, _ = blobs([100] * 6, spread=8)
+    order = np.random.default_rng(0).permutation(len(X))
+    assert ari(HSCPlus(6).fit_predict(X)[order], HSCPlus(6).fit_predict(scale * X[order])) == 1
+
+
+def test_one_thread_or_two(monkeypatch):
+    X, _ = blobs([250] * 20, dimensions=30, spread=12)
+    runs = []
+    for threads in (1, 2):
+        monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
+        with threadpool_limits(threads):
+            runs.append(HSCPlus(20).fit_predict(X))
+    np.testing.assert_array_equal(*runs)
+
+
+def test_no_square_matrix_is_held():
+    X, _ = blobs([3000] * 4, spread=6)
+    HSCPlus(4).fit(X[:500])  # compiling is not to be counted
+    tracemalloc.start()
+    HSCPlus(4).fit(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(X) ** 2  # not even a byte for each pair
+
+
+def test_only_histograms_are_rooted():
+    histograms = np.array([[0.25, 0.75], [1, 0], [0, 0]])
+    np.testing.assert_array_equal(root_histograms(histograms, "l1"), np.sqrt(histograms))
+    for X, metric in [(histograms, "chi2"), (histograms - 0.5, "l1"), (histograms + 1, "l1")]:
+        assert root_histograms(X, metric) is X
+
+
+def test_settling_never_empties_a_cluster():
+    points = np.array([[0.0], [1], [9], [10]])
+    assert set(settle(points, np.array([0, 1, 1, 2]), 5)) == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    "X", [blobs([100] * 5)[0], blobs([600])[0], make_circles(900, noise=0.01, random_state=0)[0]]
+)
+def test_spectrum_equals_lapacks(X):
+    graph = mutual_graph(nearest_neighbours(X, 25)[0])
+    root = np.sqrt(graph.sum(axis=1))
+    laplacian = np.eye(len(X)) - graph.toarray() / np.outer(root, root)
+    values, vectors = diffusion.sparse_spectrum(graph, 12, np.random.default_rng(0))
+    np.testing.assert_allclose(values, np.linalg.eigvalsh(laplacian)[:12], rtol=0.01, atol=1e-7)
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(12), atol=1e-6)
+    assert np.linalg.norm(laplacian @ vectors - vectors * values, axis=0).max() < 0.02 * values[-1]
+
+
+def test_an_eigensolver_that_does_not_converge_says_so(monkeypatch, digits):
+    monkeypatch.setattr(diffusion, "GAIN", 1.01)
+    monkeypatch.setattr(diffusion, "MOST_ROUNDS", 3)
+    with pytest.raises(InputError, match="did not converge"):
+        HSCPlus(10).fit(digits[0])
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [[40] * 300, [8] * 300, [40] + [1] * 9, [30] + [1] * 99],
+    ids=["large", "small", "a tenth of the photos", "three photos"],
+)
+def test_bursts_are_grouped_by_content(counts):
+    photos, y = blobs([60] * 5, dimensions=30, spread=7)
+    X, shown = with_bursts(photos, np.resize(counts, 300))
+    found = HSCPlus(5).fit_predict(X)[np.unique(shown, return_index=True)[1]]
+    assert ari(y, found) > ari(y, HSCPlus(5).fit_predict(photos)) - 0.05 > 0.8
+
+
+def test_a_few_bursts_are_folded_and_nothing_else():
+    photos, _ = blobs([200] * 5, dimensions=30, spread=7)
+    X, shown = with_bursts(photos, np.resize([30] + [1] * 399, len(photos)))
+    order = np.random.default_rng(0).permutation(len(X))
+    assert ari(shown[order], fold_bursts(X[order], "l1", 5)[1]) == 1
+
+
+def test_real_crops_are_grouped_like_their_photos(real_data):
+    rng, numbers, crops = np.random.default_rng(0), np.arange(0, 1000, 4), 22
+    X = []
+    for number in numbers:
+        photo = read_image(real_data / "data" / "wang" / f"{number}.jpg")
+        small = np.asarray(Image.fromarray(photo).reduce(3))
+        for top, left, bottom, right in rng.integers(0, 12, (crops, 4)):
+            X.append(describe(small[top : -1 - bottom, left : -1 - right].copy(), "color"))
+    of_photos, of_crops = HSCPlus(5).fit_predict(X[::crops]), HSCPlus(5).fit_predict(X)
+    assert ari(of_photos, of_crops[::crops]) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("X", "k"),
+    [
+        (blobs([40] * 3, dimensions=2, spread=0.3)[0], 3),
+        (blobs([100] * 8, dimensions=20, spread=4)[0], 8),
+        (blobs([60] * 25, dimensions=30, spread=3)[0], 25),
+        (make_circles(400, noise=0.05, factor=0.5, random_state=0)[0], 2),
+        (with_bursts(blobs([60] * 5, dimensions=30, spread=4)[0], 20)[0], 5),
+        (np.ones((20, 3)), 1),
+    ],
+)
+def test_k_is_estimated(X, k):
+    model = HSCPlus().fit(X)
+    assert model.n_clusters_ == k
+    np.testing.assert_array_equal(model.labels_, HSCPlus(k).fit_predict(X))
+
+
+def test_one_distant_class_does_not_hide_the_others(digits):
+    X, y = digits
+    assert 9 <= HSCPlus().fit(X + 100 * (y == 0)[:, None]).n_clusters_ <= 16
