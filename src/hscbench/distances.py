@@ -10,7 +10,7 @@ from hscbench.parallel import thread_count, thread_map
 from hscbench.tiles import METRICS, Packed, distance_tile, finish, pack, sum_terms
 
 TILE = 320  # whole panels of either precision, and a tile fits the second-level cache
-THREADED_FROM = 10**7  # terms: fewer take less time than starting a thread
+BATCH_TERMS = 10**7  # fewer take less time than starting a thread
 LARGEST_VALUE = 1e70  # cosine multiplies two sums of squares, which must not overflow
 
 
@@ -58,16 +58,18 @@ def pairwise(X: ArrayLike, metric: str = "l1", Y: ArrayLike | None = None) -> np
     width = left.panels.shape[2]
     height = width * min(1 + len(X) // 2000, 4)
     tops = np.arange(0, len(X), height)
-    threads = min(thread_count(), 1 + distances.size * X.shape[1] // THREADED_FROM)
+    # A share for each thread; with much to do there are more, in case one thread falls behind.
+    batches = 1 + distances.size * X.shape[1] // BATCH_TERMS
+    shares = min(thread_count() * (1 + batches // 100), batches)
     # Dealt out back and forth, so that the triangle's long and short strips even out.
-    turn = np.arange(len(tops)) % (2 * threads)
-    owner = np.minimum(turn, 2 * threads - 1 - turn)
+    turn = np.arange(len(tops)) % (2 * shares)
+    owner = np.minimum(turn, 2 * shares - 1 - turn)
 
-    def fill(thread: int) -> None:
+    def fill(share: int) -> None:
         tile = np.empty((height, TILE))
-        _fill_strips(left, right, tops[owner == thread], symmetric, tile, distances)
+        _fill_strips(left, right, tops[owner == share], symmetric, tile, distances)
 
-    thread_map(fill, range(threads))
+    thread_map(fill, range(shares))
     return distances
 
 

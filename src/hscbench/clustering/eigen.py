@@ -1,5 +1,6 @@
 """The smoothest eigenvectors of a graph: L y = λ B y, with L = D − W, and B = D or the identity."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -97,9 +98,9 @@ def _lanczos(
     basis = np.empty((first + most_steps, n))
     basis[:first] = known
     diagonal, beside = np.empty(most_steps), np.empty(most_steps)
-    vector = np.random.default_rng(first).standard_normal(size=(n,))
+    vector: np.ndarray = np.random.default_rng(first).standard_normal(n)
     vector -= (known @ vector) @ known
-    length, next_check = np.linalg.norm(vector), wanted + 15
+    length, next_check = math.sqrt(vector @ vector), wanted + 15
     for step in range(most_steps):
         current, so_far = first + step, basis[: first + step + 1]
         basis[current] = vector / length
@@ -108,7 +109,7 @@ def _lanczos(
         # The two latest vectors hold all but rounding error; the second pass takes that out.
         for span in (so_far[-2:], so_far):
             vector -= (span @ vector) @ span
-        beside[step] = length = np.sqrt(vector @ vector)
+        beside[step] = length = math.sqrt(vector @ vector)
         steps, exhausted = step + 1, length < 1e-12
         if steps >= wanted and (exhausted or steps in (next_check, most_steps)):
             values, mixtures = eigh_tridiagonal(
