@@ -1,7 +1,5 @@
-"""hscbench: images → features → distances → clusters → scores → tables, figures and a report.
-
-Settings are in config.yaml. Each rule runs the script of its name in scripts/.
-"""
+# hscbench: images → features → distances → clusters → scores → tables, figures and a report.
+# Settings are in config.yaml. Each rule runs one short script from scripts/.
 
 from snakemake.utils import min_version
 

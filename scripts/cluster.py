@@ -18,7 +18,7 @@ def main(
     labels: Path,
     record: Path,
     clusterer: dict[str, Any],
-    repeats: dict[str, int],
+    repeats: dict[str, Any],
 ) -> None:
     with blaming(f"algorithm {clusterer['name']} on {features.stem}"):
         result = run_estimator(

@@ -17,7 +17,8 @@ def main(
     if stored:
         np.save(features, restore(stored[0].parent, extractor))
         return
-    collection, vectors = read_json(members), {}
+    collection = read_json(members)
+    vectors: dict[str, np.ndarray] = {}
     for file in shards:
         vectors.update(zip(collection["shards"][file.stem], np.load(file), strict=True))
     images = collection["images"]

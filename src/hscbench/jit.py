@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -65,8 +65,12 @@ class _Locator:
     ensure_cache_path = get_cache_path = get_source_stamp = get_disambiguator = _nothing
 
 
+class _Serialiser(CompileResultCacheImpl):
+    _locator_classes: Any = (_Locator,)
+
+
 class _Cache(FunctionCache):
-    _impl_class = type("_Impl", (FunctionCache._impl_class,), {"_locator_classes": [_Locator]})
+    _impl_class = _Serialiser
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

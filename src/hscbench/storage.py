@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 UNDEFINED = "n/a"
@@ -62,7 +63,8 @@ def _cell(value: Any) -> Any:
 def write_csv(path: Path, columns: Mapping[str, Iterable[Any]]) -> None:
     """Write columns (a dict or a data frame) so that text stays text in a spreadsheet."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+        # The writer quotes a carriage return only if its own lines end in one; ours do not.
+        writer = csv.writer(SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n")))
         writer.writerow(map(_cell, columns))
         writer.writerows(zip(*(map(_cell, columns[name]) for name in columns), strict=True))
 

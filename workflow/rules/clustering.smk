@@ -4,14 +4,14 @@
 
 rule cluster:
     input:
-        features=OUT + "/features/{feature}.npy",
+        features="results/{collection}/features/{feature}.npy",
         distances=distances_if_read,
         images=ancient(images),
     output:
-        labels=OUT + "/clusters/{feature}/{algorithm}.csv",
-        record=WORK + "/runs/{feature}/{algorithm}.npz",
+        labels="results/{collection}/clusters/{feature}/{algorithm}.csv",
+        record="results/{collection}/work/runs/{feature}/{algorithm}.npz",
     log:
-        LOGS + "/cluster/{feature}/{algorithm}.log",
+        "results/{collection}/logs/cluster/{feature}/{algorithm}.log",
     wildcard_constraints:
         feature=one_of(EXTRACTED | COMBINED | IMPORTED),
     group:
@@ -39,10 +39,10 @@ rule import_clusters:
         members=ancient(members),
         after=RECORDS,
     output:
-        labels=OUT + "/clusters/external/{algorithm}.csv",
-        record=WORK + "/runs/external/{algorithm}.npz",
+        labels="results/{collection}/clusters/external/{algorithm}.csv",
+        record="results/{collection}/work/runs/external/{algorithm}.npz",
     log:
-        LOGS + "/import_clusters/{algorithm}.log",
+        "results/{collection}/logs/import_clusters/{algorithm}.log",
     localrule: True
     conda:
         ENVIRONMENT

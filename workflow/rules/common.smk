@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shlex
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +18,7 @@ from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS, RESULTS
 from hscbench.planning.invocation import Invocation
 from hscbench.planning.methods import EXTERNAL
 from hscbench.planning.plan import Plan, keyword_options
+from hscbench.planning.request import Request
 from hscbench.planning.resources import SMALL, Cost
 from hscbench.reporting.summary import closing_words, errors_since
 from hscbench.storage import read_json
@@ -25,15 +28,18 @@ STARTED = time.time()
 HOME = Path(workflow.basedir)
 REFERENCE = HOME / "results" / "reference"
 ENVIRONMENT = str(HOME / "envs" / "hscbench.yaml")
-OUT = "results/{collection}"
-WORK = OUT + "/work"
-LOGS = OUT + "/logs"
 
-try:
-    RUN = Invocation(HOME, config, (workflow.dag_settings and workflow.dag_settings.targets) or ())
-except (InputError, OSError) as error:
-    print(f"{ERROR}{error}", file=sys.stderr, flush=True)
-    os._exit(1)  # Snakemake would wrap any exception, SystemExit too, in lines of its own
+
+def or_stop(make, *arguments):
+    """A mistake in the settings is one line. Snakemake would wrap any exception in many."""
+    try:
+        return make(*arguments)
+    except (InputError, OSError) as error:
+        print(f"{ERROR}{error}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+RUN = or_stop(Invocation, HOME, config)
 SETTINGS = RUN.settings
 
 # Snakemake compares settings and code with its records in .snakemake/. If those are lost, this
@@ -52,16 +58,26 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
         LIBRARY.unlink(missing_ok=True)
         LIBRARY.symlink_to(PACKAGE.resolve())
     PYTHON = ["env", f"PYTHONPATH={LIBRARY.parent}", "python"]
-    os.environ["HSCBENCH_ENVS"] = str(HOME / "envs")
+    os.environ.update(HSCBENCH_ENVS=str(HOME / "envs"))
 if SETTINGS.offline:
     PYTHON = ["env", "HF_HUB_OFFLINE=1", *PYTHON]
-SCRIPT = "{PYTHON:q} {HOME:q}/scripts/{params.script}.py {params.files:q} {params.settings:q} {log:q}"
+# A shell function holds the paths, so that moving the checkout or its Python reruns nothing.
+# `shell:` starts a job three times sooner than `script:`.
+LAUNCH = f'exec {shlex.join(PYTHON)} -P {shlex.quote(str(HOME / "scripts"))}/"$name.py" "$@"'
+shell.prefix("set -euo pipefail; run_script() (name=$1; shift; {LAUNCH}); ")
+SCRIPT = "run_script {params.script} {params.files:q} {params.settings:q} {log:q}"
 
 
 wildcard_constraints:
     collection="|".join(map(re.escape, RUN.methods)),
     feature=r"[\w-]+",
     algorithm=r"[\w-]+",
+
+
+@cache
+def request():
+    """Snakemake knows the targets only once it has read the rules."""
+    return or_stop(Request, RUN, workflow.dag_settings.targets)
 
 
 def named_files(wildcards, input, output):
@@ -77,7 +93,9 @@ def job(script, settings=dict, depends_on=None):
         return json.dumps(settings(wildcards) if settings is not dict else {}, ensure_ascii=False)
 
     code = source_digest(HOME / "scripts" / f"{script}.py")
-    return dict(script=script, files=named_files, settings=as_json, code=code, depends_on=depends_on)
+    return dict(
+        script=script, files=named_files, settings=as_json, code=code, depends_on=depends_on
+    )
 
 
 def of(wildcards, *patterns, **values):
@@ -128,7 +146,7 @@ def needs(cost=Cost()):
     cost_of = cost if callable(cost) else lambda wildcards: cost
 
     def mem_mb(wildcards, input, attempt):
-        files = [Path(file) for file in input if "/distances/" not in file]
+        files = [Path(file) for file in input if Path(file).parent.name != "distances"]
         input_mb = sum(file.stat().st_size for file in files) / 1e6
         return cost_of(wildcards).memory_mb(size(wildcards), input_mb, attempt)
 
@@ -154,26 +172,28 @@ def runs_of(wildcards, pairs):
     """The inputs `labels` and `records` of these (feature, algorithm) pairs."""
     names = [f"{feature}/{algorithm}" for feature, algorithm in pairs]
     return {
-        "labels": of(wildcards, OUT + "/clusters/{name}.csv", name=names),
-        "records": of(wildcards, WORK + "/runs/{name}.npz", name=names),
+        "labels": of(wildcards, "results/{collection}/clusters/{name}.csv", name=names),
+        "records": of(wildcards, "results/{collection}/work/runs/{name}.npz", name=names),
     }
 
 
 def features_of(wildcards, names):
-    return of(wildcards, OUT + "/features/{name}.npy", name=names)
+    return of(wildcards, "results/{collection}/features/{name}.npy", name=names)
 
 
 def finished(wildcards):
     """What the targets of this run ask for."""
-    names = [name for name, studies in RUN.asked.items() if studies]
-    ranked = [name for name in names if "leaderboard" in RUN.asked[name]]
-    return expand(rules.publish.output, collection=names) + (rules.rank.output if len(ranked) > 1 else [])
+    asked = request().asked
+    ranked = sum("leaderboard" in studies for studies in asked.values()) > 1
+    return (
+        expand(list(map(str, rules.publish.output)), collection=asked)
+        + [*rules.rank.output] * ranked
+    )
 
 
 def print_results():
-    for name, studies in RUN.asked.items():
-        if studies:
-            print(closing_words(RESULTS / name, studies))
+    for name, studies in request().asked.items():
+        print(closing_words(RESULTS / name, studies))
     if set(rules.rank.output) <= set(finished(None)):
         print("\n" + (RESULTS / "summary" / "ranks.md").read_text("utf-8"))
 

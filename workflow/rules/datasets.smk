@@ -5,9 +5,9 @@ rule fetch:
     input:
         after=RECORDS,
     output:
-        source=WORK + "/source.json",
+        source="results/{collection}/work/source.json",
     log:
-        LOGS + "/fetch.log",
+        "results/{collection}/logs/fetch.log",
     localrule: True  # compute nodes often have no network
     conda:
         ENVIRONMENT
@@ -24,9 +24,9 @@ rule scan:
     input:
         source=rules.fetch.output.source,
     output:
-        files=WORK + "/files.json",
+        files="results/{collection}/work/files.json",
     log:
-        LOGS + "/scan.log",
+        "results/{collection}/logs/scan.log",
     conda:
         ENVIRONMENT
     threads: 8
@@ -52,10 +52,12 @@ rule audit:
         files=rules.scan.output.files,
         table=label_table,
     output:
-        audit=report(OUT + "/audit.csv", category="{collection}", subcategory="Collection"),
-        labelled=WORK + "/labelled.json",
+        audit=report(
+            "results/{collection}/audit.csv", category="{collection}", subcategory="Collection"
+        ),
+        labelled="results/{collection}/work/labelled.json",
     log:
-        LOGS + "/audit.log",
+        "results/{collection}/logs/audit.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -73,11 +75,11 @@ checkpoint admit:
         labelled=rules.audit.output.labelled,
         after=rules.audit.output.audit,
     output:
-        images=OUT + "/images.csv",
-        members=WORK + "/members.json",
-        summary=WORK + "/summary.json",
+        images="results/{collection}/images.csv",
+        members="results/{collection}/work/members.json",
+        summary="results/{collection}/work/summary.json",
     log:
-        LOGS + "/admit.log",
+        "results/{collection}/logs/admit.log",
     localrule: True
     conda:
         ENVIRONMENT

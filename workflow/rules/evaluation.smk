@@ -4,15 +4,19 @@
 rule evaluate_paper:
     input:
         unpack(lambda w: runs_of(w, plan(w).pairs("paper"))),
-        distances=lambda w: of(w, OUT + "/distances/{name}.npy", name=plan(w).features("paper")),
+        distances=lambda w: of(
+            w, "results/{collection}/distances/{name}.npy", name=plan(w).features("paper")
+        ),
         images=images,
     output:
-        claims=report(OUT + "/claims.csv", category="{collection}", subcategory="paper"),
-        scores=WORK + "/paper/scores.csv",
-        clusters=WORK + "/paper/clusters.csv",
-        neighbours=WORK + "/paper/neighbours.csv",
+        claims=report(
+            "results/{collection}/claims.csv", category="{collection}", subcategory="paper"
+        ),
+        scores="results/{collection}/work/paper/scores.csv",
+        clusters="results/{collection}/work/paper/clusters.csv",
+        neighbours="results/{collection}/work/paper/neighbours.csv",
     log:
-        LOGS + "/evaluate/paper.log",
+        "results/{collection}/logs/evaluate/paper.log",
     group:
         grouped("results")
     conda:
@@ -32,11 +36,11 @@ rule evaluate_leaderboard:
         features=lambda w: features_of(w, plan(w).features("leaderboard")),
         images=images,
     output:
-        scores=WORK + "/leaderboard/scores.csv",
-        subsamples=WORK + "/leaderboard/subsamples.csv",
-        clusters=WORK + "/leaderboard/clusters.csv",
+        scores="results/{collection}/work/leaderboard/scores.csv",
+        subsamples="results/{collection}/work/leaderboard/subsamples.csv",
+        clusters="results/{collection}/work/leaderboard/clusters.csv",
     log:
-        LOGS + "/evaluate/leaderboard.log",
+        "results/{collection}/logs/evaluate/leaderboard.log",
     group:
         grouped("results")
     conda:
@@ -45,7 +49,10 @@ rule evaluate_leaderboard:
     resources:
         **needs(Cost(copies=1, seconds_per_image=0.02)),
     params:
-        **job("evaluate_leaderboard", lambda w: {"repeats": plan(w).repeats, "metrics": plan(w).metrics("leaderboard")}),
+        **job(
+            "evaluate_leaderboard",
+            lambda w: {"repeats": plan(w).repeats, "metrics": plan(w).metrics("leaderboard")},
+        ),
     shell:
         SCRIPT
 
@@ -56,9 +63,9 @@ rule evaluate_sensitivity:
         features=lambda w: features_of(w, ["ehd", "ehd80"]),
         images=images,
     output:
-        verdicts=WORK + "/sensitivity/{part}.csv",
+        verdicts="results/{collection}/work/sensitivity/{part}.csv",
     log:
-        LOGS + "/evaluate/sensitivity/{part}.log",
+        "results/{collection}/logs/evaluate/sensitivity/{part}.log",
     wildcard_constraints:
         part=one_of(SENSITIVITY_PARTS),
     group:
@@ -69,7 +76,10 @@ rule evaluate_sensitivity:
     resources:
         **needs(Cost(matrices=3, seconds_per_million_pairs=100)),
     params:
-        **job("evaluate_sensitivity", lambda w: judging(w) | {"metrics": plan(w).metrics("sensitivity")}),
+        **job(
+            "evaluate_sensitivity",
+            lambda w: judging(w) | {"metrics": plan(w).metrics("sensitivity")},
+        ),
     shell:
         SCRIPT
 
@@ -79,9 +89,9 @@ rule evaluate_sigma:
         features=lambda w: features_of(w, SETTINGS.sigma_feature)[0],
         images=images,
     output:
-        sweep=WORK + "/sigma/sweep.csv",
+        sweep="results/{collection}/work/sigma/sweep.csv",
     log:
-        LOGS + "/evaluate/sigma.log",
+        "results/{collection}/logs/evaluate/sigma.log",
     group:
         grouped("results")
     conda:
@@ -90,7 +100,14 @@ rule evaluate_sigma:
     resources:
         **needs(),
     params:
-        **job("evaluate_sigma", lambda w: {"metric": methods(w).features[SETTINGS.sigma_feature].metric, "clusters": plan(w).summary["clusters"], "seed": SETTINGS.seed}),
+        **job(
+            "evaluate_sigma",
+            lambda w: {
+                "metric": methods(w).features[SETTINGS.sigma_feature].metric,
+                "clusters": plan(w).summary["clusters"],
+                "seed": SETTINGS.seed,
+            },
+        ),
     shell:
         SCRIPT
 
@@ -99,11 +116,11 @@ rule evaluate_shapes:
     input:
         after=RECORDS,
     output:
-        steps=WORK + "/sigma/steps.csv",
-        contrast=WORK + "/sigma/contrast.csv",
-        shapes=WORK + "/sigma/shapes.csv",
+        steps="results/{collection}/work/sigma/steps.csv",
+        contrast="results/{collection}/work/sigma/contrast.csv",
+        shapes="results/{collection}/work/sigma/shapes.csv",
     log:
-        LOGS + "/evaluate/shapes.log",
+        "results/{collection}/logs/evaluate/shapes.log",
     group:
         grouped("results")
     conda:
@@ -123,17 +140,21 @@ rule keyword_classes:
         keywords=lambda w: methods(w).collection.keywords,
         thesaurus=lambda w: list(filter(None, [methods(w).collection.thesaurus])),
     output:
-        labels=OUT + "/keyword_labels.csv",
-        sizes=WORK + "/keywords/sizes.csv",
-        named=WORK + "/keywords/named.csv",
+        labels="results/{collection}/keyword_labels.csv",
+        sizes="results/{collection}/work/keywords/sizes.csv",
+        named="results/{collection}/work/keywords/named.csv",
     log:
-        LOGS + "/evaluate/keywords.log",
+        "results/{collection}/logs/evaluate/keywords.log",
     conda:
         ENVIRONMENT
     threads: threads_by_size
     resources:
         **needs(Cost(matrices=2, seconds_per_million_pairs=1)),
     params:
-        **job("keyword_classes", lambda w: {"options": keyword_options(SETTINGS)}, table_digest("keywords", "thesaurus")),
+        **job(
+            "keyword_classes",
+            lambda w: {"options": keyword_options(SETTINGS)},
+            table_digest("keywords", "thesaurus"),
+        ),
     shell:
         SCRIPT

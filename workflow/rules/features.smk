@@ -4,9 +4,9 @@
 
 rule fetch_model:
     output:
-        ready=WORK + "/shards/{feature,dinov2}/model_ready",
+        ready="results/{collection}/work/shards/{feature,dinov2}/model_ready",
     log:
-        LOGS + "/fetch_model/{feature}.log",
+        "results/{collection}/logs/fetch_model/{feature}.log",
     localrule: True
     conda:
         extractor_environment
@@ -24,9 +24,9 @@ rule extract:
         members=ancient(members),
         after=before_extraction,
     output:
-        vectors=WORK + "/shards/{feature}/{shard,[0-9a-f]+}.npy",
+        vectors="results/{collection}/work/shards/{feature}/{shard,[0-9a-f]+}.npy",
     log:
-        LOGS + "/extract/{feature}/{shard}.log",
+        "results/{collection}/logs/extract/{feature}/{shard}.log",
     group:
         grouped("features")
     conda:
@@ -46,9 +46,9 @@ rule gather:
         members=ancient(members),
         after=RECORDS,
     output:
-        features=OUT + "/features/{feature}.npy",
+        features="results/{collection}/features/{feature}.npy",
     log:
-        LOGS + "/gather/{feature}.log",
+        "results/{collection}/logs/gather/{feature}.log",
     wildcard_constraints:
         feature=one_of(EXTRACTED),
     group:
@@ -68,9 +68,9 @@ rule combine:
     input:
         parts=lambda w: features_of(w, methods(w).features[w.feature].parts),
     output:
-        features=OUT + "/features/{feature}.npy",
+        features="results/{collection}/features/{feature}.npy",
     log:
-        LOGS + "/combine/{feature}.log",
+        "results/{collection}/logs/combine/{feature}.log",
     wildcard_constraints:
         feature=one_of(COMBINED),
     conda:
@@ -90,9 +90,9 @@ rule import_features:
         members=ancient(members),
         after=RECORDS,
     output:
-        features=OUT + "/features/{feature}.npy",
+        features="results/{collection}/features/{feature}.npy",
     log:
-        LOGS + "/import_features/{feature}.log",
+        "results/{collection}/logs/import_features/{feature}.log",
     wildcard_constraints:
         feature=one_of(IMPORTED),
     conda:
@@ -108,11 +108,11 @@ rule import_features:
 
 rule distances:
     input:
-        features=OUT + "/features/{feature}.npy",
+        features="results/{collection}/features/{feature}.npy",
     output:
-        distances=OUT + "/distances/{feature}.npy",
+        distances="results/{collection}/distances/{feature}.npy",
     log:
-        LOGS + "/distances/{feature}.log",
+        "results/{collection}/logs/distances/{feature}.log",
     group:
         grouped("features")
     conda:

@@ -23,7 +23,7 @@ def label_source(wildcards):
 def label_table(wildcards):
     labels = methods(wildcards).collection.labels
     if labels == FROM_KEYWORDS:
-        return of(wildcards, OUT + "/keyword_labels.csv")
+        return of(wildcards, "results/{collection}/keyword_labels.csv")
     return [labels] if label_source(wildcards) == "table" else []
 
 
@@ -57,19 +57,26 @@ def extraction_cost(wildcards):
 
 
 def before_extraction(wildcards):
-    model = of(wildcards, WORK + "/shards/dinov2/model_ready")
+    model = of(wildcards, "results/{collection}/work/shards/dinov2/model_ready")
     return [RECORDS, *model] if wildcards.feature == "dinov2" else [RECORDS]
 
 
 def shards_or_stored(wildcards):
     summary = plan(wildcards).summary
-    shards = of(wildcards, WORK + "/shards/{f}/{s}.npy", f=wildcards.feature, s=summary["shards"])
+    shards = of(
+        wildcards,
+        "results/{collection}/work/shards/{f}/{s}.npy",
+        f=wildcards.feature,
+        s=summary["shards"],
+    )
     return {"shards": shards, "stored": [] if summary["photos"] else [REFERENCE / "features.json"]}
 
 
 def distances_if_read(wildcards):
     reads = methods(wildcards).algorithms[wildcards.algorithm].reads_distances
-    return of(wildcards, OUT + "/distances/{name}.npy", name=[wildcards.feature] * reads)
+    return of(
+        wildcards, "results/{collection}/distances/{name}.npy", name=[wildcards.feature] * reads
+    )
 
 
 def clustering_cost(wildcards):
@@ -96,13 +103,18 @@ def marked(files, study):
 
 def tables_of(study):
     names = STUDIES[study].tables
-    return [f"{OUT}/tables/{name}.{form}" for name in names for form in ("csv", "md", "tex")]
+    return [
+        f"results/{{collection}}/tables/{name}.{form}"
+        for name in names
+        for form in ("csv", "md", "tex")
+    ]
 
 
 def figures_of(study, *formats):
     """The report needs a PNG of each figure; if the user does not, it is kept out of sight."""
+    wanted = ("csv", *SETTINGS.figure_formats)
     return [
-        f"{OUT if form in ('csv', *SETTINGS.figure_formats) else WORK}/figures/{name}.{form}"
+        f"results/{{collection}}/{'figures' if form in wanted else 'work/figures'}/{name}.{form}"
         for name in STUDIES[study].figures
         for form in dict.fromkeys(formats)
     ]
@@ -123,7 +135,7 @@ def gallery_inputs(wildcards):
         pairs, scores = [("ehd", name) for name in reversed(PAPER_METHODS)], []
     else:
         pairs = plan(wildcards).pairs("leaderboard")
-        scores = of(wildcards, WORK + "/leaderboard/scores.csv")
+        scores = of(wildcards, "results/{collection}/work/leaderboard/scores.csv")
     features = features_of(wildcards, sorted({feature for feature, _ in pairs} - {EXTERNAL}))
     return {"labels": runs_of(wildcards, pairs)["labels"], "features": features, "scores": scores}
 
@@ -132,7 +144,7 @@ def refusal(wildcards, studies=None):
     """Why one of the studies cannot be made of this collection, if that is so."""
     planned = plan(wildcards)
     try:
-        for study in studies or RUN.asked[wildcards.collection] or RUN.studies[wildcards.collection]:
+        for study in studies or request().asked.get(wildcards.collection, ()):
             planned.check(study)
     except InputError as error:
         return f"{wildcards.collection}: {error}"
@@ -140,8 +152,8 @@ def refusal(wildcards, studies=None):
 
 def published(wildcards):
     if refusal(wildcards):
-        return {"after": of(wildcards, WORK + "/refused")}
-    studies = [s for s in RUN.studies[wildcards.collection] if not refusal(wildcards, [s])]
+        return {"after": of(wildcards, "results/{collection}/work/refused")}
+    studies = [s for s in request().covered[wildcards.collection] if not refusal(wildcards, [s])]
     for_print = "pdf" if "pdf" in SETTINGS.figure_formats else "png"
     features = {name for study in studies for name in plan(wildcards).features(study)}
 
@@ -149,9 +161,13 @@ def published(wildcards):
         return of(wildcards, *(file for study in studies for file in files_of(study)))
 
     return {
-        "sections": each(lambda s: [f"{WORK}/{s}/section.json"]),
-        "galleries": each(lambda s: [f"{WORK}/{s}/gallery.json"] * STUDIES[s].gallery),
-        "study_scores": each(lambda s: [f"{WORK}/{s}/scores.csv"] * STUDIES[s].scored),
+        "sections": each(lambda s: [f"results/{{collection}}/work/{s}/section.json"]),
+        "galleries": each(
+            lambda s: [f"results/{{collection}}/work/{s}/gallery.json"] * STUDIES[s].gallery
+        ),
+        "study_scores": each(
+            lambda s: [f"results/{{collection}}/work/{s}/scores.csv"] * STUDIES[s].scored
+        ),
         "features": features_of(wildcards, sorted(features)),
         "pictures": each(lambda s: figures_of(s, "png")),
         "printed": each(lambda s: figures_of(s, for_print)),
@@ -166,17 +182,30 @@ def every_result(wildcards, study):
         *tables_of(study),
         *figures_of(study, "csv", *SETTINGS.figure_formats),
         *runs_of(wildcards, pairs)["labels"],
-        *(f"{OUT}/{name}" for name in STUDIES[study].evidence if "/" not in name),
-        OUT + "/images.csv",
+        *(
+            f"results/{{collection}}/{name}"
+            for name in STUDIES[study].evidence
+            if not name.startswith("work")
+        ),
+        "results/{collection}/images.csv",
     ]
 
 
 def reference_files(wildcards):
-    results = [file for study in RUN.asked["wang"] for file in every_result(WANG, study)]
-    return sorted(set(of(WANG, *results, OUT + "/scores.csv", OUT + "/provenance.json")))
+    results = [file for study in request().asked["wang"] for file in every_result(WANG, study)]
+    return sorted(
+        set(
+            of(
+                WANG,
+                *results,
+                "results/{collection}/scores.csv",
+                "results/{collection}/provenance.json",
+            )
+        )
+    )
 
 
 def renewing(wildcards):
-    features = {name for study in RUN.asked["wang"] for name in plan(WANG).features(study)}
+    features = {name for study in request().asked["wang"] for name in plan(WANG).features(study)}
     extractors = [methods(WANG).extractor(name) for name in sorted(features & EXTRACTED)]
     return {"reference": str(REFERENCE), "extractors": extractors}

@@ -7,14 +7,14 @@ for STUDY_NAME, STUDY in STUDIES.items():
         name:
             f"tabulate_{STUDY_NAME}"
         input:
-            evidence=[f"{OUT}/{name}" for name in STUDY.evidence],
+            evidence=[f"results/{{collection}}/{name}" for name in STUDY.evidence],
             after=ancient(images),
         output:
-            section=f"{WORK}/{STUDY_NAME}/section.json",
+            section=f"results/{{collection}}/work/{STUDY_NAME}/section.json",
             tables=marked(tables_of(STUDY_NAME), STUDY_NAME),
             figures=figures_of(STUDY_NAME, "csv"),
         log:
-            f"{LOGS}/tabulate/{STUDY_NAME}.log",
+            f"results/{{collection}}/logs/tabulate/{STUDY_NAME}.log",
         group:
             grouped("results")
         conda:
@@ -23,7 +23,11 @@ for STUDY_NAME, STUDY in STUDIES.items():
         resources:
             **needs(),
         params:
-            **job("tabulate", tabulating(STUDY_NAME), module_digest(f"hscbench.reporting.{STUDY_NAME}.section")),
+            **job(
+                "tabulate",
+                tabulating(STUDY_NAME),
+                module_digest(f"hscbench.reporting.{STUDY_NAME}.section"),
+            ),
         shell:
             SCRIPT
 
@@ -35,7 +39,7 @@ for STUDY_NAME, STUDY in STUDIES.items():
         output:
             pictures=marked(figures_of(STUDY_NAME, *SETTINGS.figure_formats, "png"), STUDY_NAME),
         log:
-            f"{LOGS}/draw/{STUDY_NAME}.log",
+            f"results/{{collection}}/logs/draw/{STUDY_NAME}.log",
         group:
             grouped("results")
         conda:
@@ -44,7 +48,11 @@ for STUDY_NAME, STUDY in STUDIES.items():
         resources:
             **needs(),
         params:
-            **job("draw", drawing(STUDY_NAME), module_digest(f"hscbench.reporting.{STUDY_NAME}.figures")),
+            **job(
+                "draw",
+                drawing(STUDY_NAME),
+                module_digest(f"hscbench.reporting.{STUDY_NAME}.figures"),
+            ),
         shell:
             SCRIPT
 
@@ -55,10 +63,10 @@ rule gallery:
         images=images,
         members=ancient(members),
     output:
-        gallery=WORK + "/{study,paper|leaderboard}/gallery.json",
-        sheets=directory(OUT + "/sheets/{study}"),
+        gallery="results/{collection}/work/{study,paper|leaderboard}/gallery.json",
+        sheets=directory("results/{collection}/sheets/{study}"),
     log:
-        LOGS + "/gallery/{study}.log",
+        "results/{collection}/logs/gallery/{study}.log",
     group:
         grouped("results")
     conda:
@@ -78,10 +86,10 @@ rule keyword_sheets:
         labels=rules.keyword_classes.output.labels,
         named=rules.keyword_classes.output.named,
     output:
-        gallery=WORK + "/keywords/gallery.json",
-        sheets=directory(OUT + "/sheets/keywords"),
+        gallery="results/{collection}/work/keywords/gallery.json",
+        sheets=directory("results/{collection}/sheets/keywords"),
     log:
-        LOGS + "/gallery/keywords.log",
+        "results/{collection}/logs/gallery/keywords.log",
     group:
         grouped("results")
     conda:
@@ -103,13 +111,15 @@ rule publish:
         summary=rules.admit.output.summary,
         audit=rules.audit.output.audit,
     output:
-        scores=report(OUT + "/scores.csv", category="{collection}", subcategory="Collection"),
-        provenance=OUT + "/provenance.json",
-        page=OUT + "/report.html",
-        paper=OUT + "/paper.tex",
-        numbers=OUT + "/numbers.tex",
+        scores=report(
+            "results/{collection}/scores.csv", category="{collection}", subcategory="Collection"
+        ),
+        provenance="results/{collection}/provenance.json",
+        page="results/{collection}/report.html",
+        paper="results/{collection}/paper.tex",
+        numbers="results/{collection}/numbers.tex",
     log:
-        LOGS + "/publish.log",
+        "results/{collection}/logs/publish.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -117,7 +127,14 @@ rule publish:
     resources:
         **needs(),
     params:
-        **job("publish", lambda w: {"name": w.collection, "parameters": plan(w).parameters(RUN.studies[w.collection])}, TEMPLATES),
+        **job(
+            "publish",
+            lambda w: {
+                "name": w.collection,
+                "parameters": plan(w).parameters(request().covered[w.collection]),
+            },
+            TEMPLATES,
+        ),
     shell:
         SCRIPT
 
@@ -126,9 +143,9 @@ rule refuse:
     input:
         after=images,
     output:
-        never=WORK + "/refused",
+        never="results/{collection}/work/refused",
     log:
-        LOGS + "/refuse.log",
+        "results/{collection}/logs/refuse.log",
     localrule: True
     conda:
         ENVIRONMENT

@@ -48,7 +48,8 @@ class _Method:
 
     def fit(self, rows: np.ndarray, seed: int) -> _Fit:
         """Each fit gets its own copy of the data, so none can spoil it for the next."""
-        data, extra = self.X[rows], {}
+        data = self.X[rows]
+        extra: dict[str, np.ndarray] = {}
         if self.distances is not None:
             block = self.distances[np.ix_(rows, rows)]
             data, extra = (block, {}) if self.precomputed else (data, {"distances": block})

@@ -17,7 +17,7 @@ def download(url: str, file: Path, timeout_seconds: float) -> None:
     try:
         pooch.HTTPDownloader(progressbar=True, timeout=timeout_seconds)(url, str(file), None)
     except requests.HTTPError as error:
-        raise InputError(f"{url}: the server answered {error.response.status_code}") from None
+        raise InputError(f"{url}: {str(error).partition(' for url')[0]}") from None
     except requests.exceptions.ChunkedEncodingError:
         raise InputError(f"{url}: the download was cut short") from None
     except requests.RequestException as error:

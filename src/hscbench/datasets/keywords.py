@@ -23,7 +23,7 @@ def read_keywords(path: Path, ids: list[str], needed: list[str]) -> list[list[st
     """The keywords of each `needed` image, from one row or from a row for each keyword."""
     table = read_table(path, "id", "keywords", ragged=True)
     column, width = table.header.index("keywords"), len(table.header)
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     images = match_ids(path, table.column("id"), ids)
     for image, (line, row) in zip(images, table.rows.items(), strict=True):
         if any(row[width:]) and column != width - 1:

@@ -20,7 +20,7 @@ def stamp(path: str | Path) -> str:
 def walk(folder: Path, most: int | None = None) -> Iterator[tuple[str, str]]:
     """Each file's path below `folder`, with slashes, and its full path. Links are followed."""
     own = {str(Path(name).resolve()) for name in ("results", ".snakemake")}  # this run's files
-    pending, count = [("", str(folder), (str(folder.resolve()),))], 0
+    pending, count = [("", str(folder), {str(folder.resolve())})], 0
     while pending:
         prefix, current, above = pending.pop()
         with os.scandir(current) as scan:
@@ -32,7 +32,7 @@ def walk(folder: Path, most: int | None = None) -> Iterator[tuple[str, str]]:
                     raise InputError(f"{folder} holds more than max_files={most:,} files")
                 yield prefix + entry.name, entry.path
             elif (real := os.path.realpath(entry.path)) not in above and real not in own:
-                pending.append((f"{prefix}{entry.name}/", entry.path, (*above, real)))
+                pending.append((f"{prefix}{entry.name}/", entry.path, above | {real}))
 
 
 def listing_digest(path: Path, most: int | None = None, suffix: str = "") -> str:

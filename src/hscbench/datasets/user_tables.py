@@ -72,13 +72,13 @@ def read_table(path: Path, *required: str, ragged: bool = False) -> UserTable:
         reader = csv.reader(
             islice(lines, start + 1, None), delimiter=delimiter, skipinitialspace=True
         )
-        rows = {start + 1 + reader.line_num: [_clean(cell) for cell in row] for row in reader}
+        numbered = [(start + 1 + reader.line_num, [*map(_clean, row)]) for row in reader]
     except csv.Error as error:
         raise InputError(f"{path} is not a table ({error})") from None
     if twice := [name for name in required if header.count(name) > 1]:
         raise InputError(f"{path} has two columns called {twice[0]}")
     # Tables that were pasted together repeat their header.
-    rows = {n: row for n, row in rows.items() if any(row) and not _as_header(row[:9], required)}
+    rows = {n: row for n, row in numbered if any(row) and not _as_header(row[:9], required)}
     while not header[-1]:
         header.pop()
     for line, row in rows.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,14 +14,14 @@ from hscbench.evaluation.truth import Truth
 from hscbench.studies import BASELINE_FEATURES
 
 EVEN_ENOUGH = 0.9  # of `evenness`; ten clusters fall below it once one holds about 37%
-Measure = Callable[[np.ndarray, np.ndarray], float | np.ndarray]  # of classes and cluster labels
+Measure = Callable[[np.ndarray, np.ndarray], Any]  # of classes and cluster labels
 
 
 @dataclass(frozen=True)
 class Values:
     """A quantity on the whole collection, and on each subsample."""
 
-    whole: float
+    whole: Any  # a number, or one for each class
     subsamples: np.ndarray
 
     def __sub__(self, other: "Values | float") -> "Values":
@@ -80,7 +81,7 @@ class _Judge:
         )
         gaps = [hsc - spectral, hierarchical - hsc]
         return _all(gaps), (
-            f"In ms, hsc minus spectral: {gaps[0]:+.0f}; hierarchical minus hsc: {gaps[1]:+.0f}. "
+            f"In ms, hsc minus spectral: {gaps[0]:+.1f}; hierarchical minus hsc: {gaps[1]:+.1f}. "
             "This depends on the implementation"
         )
 
@@ -114,7 +115,7 @@ class _Judge:
             return purities["purity"].reindex(range(classes)).to_numpy()
 
         gaps = self.measured(self.hsc, by_class) - self.measured(self.spectral, by_class)
-        whole = np.asarray(gaps.whole)
+        whole = gaps.whole
         purer = Values(np.sum(whole > 0), np.sum(gaps.subsamples.reshape(-1, classes) > 0, axis=1))
         evidence = (
             f"Of {classes} matched clusters, hsc is purer than spectral in {purer:.0f}, "

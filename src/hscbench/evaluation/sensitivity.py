@@ -11,13 +11,13 @@ from hscbench.clustering.hsc import HSC
 from hscbench.clustering.runner import run_estimator
 from hscbench.clustering.runs import Run, Runs
 from hscbench.clustering.shi_malik import ShiMalik
+from hscbench.clustering.sigma import DISTANCE_RULES
 from hscbench.distances import pairwise
 from hscbench.evaluation.claims import judge
 from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.truth import Truth
 from hscbench.studies import OTHER_CHOICES
 
-SIGMA_RULES = ("nearest", "mode", "geometric", "local")  # `distortion` fits njw alone
 CONSTRAINT_SHARE = 0.7  # the keyword text's CT, for distances that run to 1
 
 
@@ -36,7 +36,7 @@ def readings(part: str) -> dict[str, Reading]:
     ours = Reading()
     if part != OTHER_CHOICES:
         return {
-            f"{part}, σ {rule}": replace(ours, linkage=part, sigma=rule) for rule in SIGMA_RULES
+            f"{part}, σ {rule}": replace(ours, linkage=part, sigma=rule) for rule in DISTANCE_RULES
         }
     return (
         {"ehd80": replace(ours, feature="ehd80")}
@@ -50,7 +50,7 @@ class Study:
     """Runs the three methods under any reading, each distinct setting once."""
 
     def __init__(
-        self, features: dict[str, np.ndarray], metrics: dict[str, str], repeats: dict[str, int]
+        self, features: dict[str, np.ndarray], metrics: dict[str, str], repeats: dict[str, Any]
     ) -> None:
         self.features, self.metrics, self.repeats = features, metrics, repeats
         self._distances: dict[tuple[str, str], np.ndarray] = {}

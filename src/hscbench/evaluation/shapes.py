@@ -19,13 +19,15 @@ def make_shapes() -> dict[str, Shape]:
         angle = 2 * np.pi * turns * np.linspace(0, 1, count, endpoint=False) ** crowding
         return radius * np.c_[np.cos(angle), np.sin(angle)] + blob(count, (0, 0), 0.03)
 
+    corners = ((-0.6, -0.4), (0.6, -0.4), (0, 0.6))
     return {
-        "three blobs": _joined(*(blob(40, c, 0.1) for c in ((-0.8, -0.5), (0.8, -0.5), (0, 0.8)))),
+        "three blobs": _joined(*(blob(40, c, 0.1) for c in corners)),
         "rings": _joined(arc(100, 0.45), arc(200, 1)),
         "moons": _joined(arc(150, 0.7, 0.5) - (0.35, 0.15), (0.35, 0.15) - arc(150, 0.7, 0.5)),
-        "dense core": _joined(blob(250, (0, 0), 0.05), arc(60, 1)),
-        "uneven rings": _joined(arc(150, 0.45, crowding=3), arc(200, 1, crowding=3)),
+        # Density differs between these clusters, and in the rings within each as well.
+        "dense core": _joined(blob(200, (0, 0), 0.03), arc(100, 0.65) + blob(100, (0, 0), 0.16)),
+        "uneven rings": _joined(arc(200, 0.65, crowding=5), arc(200, 1, crowding=5)),
         "uneven blobs": _joined(
-            blob(150, (-0.8, 0.2), 0.03), blob(150, (-0.8, -0.2), 0.03), blob(50, (0.45, 0), 0.3)
+            blob(120, (-0.8, 0.1), 0.02), blob(120, (-0.8, -0.1), 0.02), blob(60, (0.4, 0), 0.3)
         ),
     }

@@ -9,13 +9,13 @@ from hscbench.clustering.affinity import affinity, block_measure
 from hscbench.clustering.njw import NJW
 from hscbench.clustering.runner import shuffled
 from hscbench.clustering.shi_malik import ShiMalik
+from hscbench.clustering.sigma import DISTANCE_RULES, RULES, choose_sigma
 from hscbench.distances import pairwise
 from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.shapes import Shape, make_shapes
 from hscbench.evaluation.truth import Truth
 from hscbench.jobs import progress
 
-RULES = ("nearest", "mode", "distortion", "geometric", "local")
 GOOD_SIGMA, BAD_SIGMA = 0.09, 0.8  # the text's two values
 MOST_IMAGES, SWEEP_STEPS = 2000, 21
 
@@ -53,10 +53,13 @@ def sweep_sigma(X: np.ndarray, metric: str, truth: Truth, clusters: int, seed: i
     X, distances = X[rows], pairwise(X[rows], metric)
 
     def tried(algorithm: str, sigma: str | float) -> dict[str, Any]:
-        given = {"n_clusters": clusters, "metric": metric, "sigma": sigma}
+        given: dict[str, Any] = {"n_clusters": clusters, "metric": metric, "sigma": sigma}
         model = NJW(**given, random_state=seed) if algorithm == "njw" else ShiMalik(**given)
         labels = model.fit_predict(X, distances=distances)
-        weights = affinity(distances, "local" if sigma == "local" else model.sigma_)
+        weights = affinity(
+            distances,
+            choose_sigma(sigma, distances, X.shape[1]) if sigma == "local" else model.sigma_,
+        )
         return {
             "algorithm": algorithm,
             "rule": sigma if isinstance(sigma, str) else "number",
@@ -67,7 +70,7 @@ def sweep_sigma(X: np.ndarray, metric: str, truth: Truth, clusters: int, seed: i
         }
 
     results = [tried("njw", rule) for rule in RULES]
-    results += [tried("spectral", rule) for rule in RULES if rule != "distortion"]
+    results += [tried("spectral", rule) for rule in DISTANCE_RULES]
     chosen = [result["sigma"] for result in results]
     values = np.geomspace(min(chosen) / 2, 2 * max(chosen), SWEEP_STEPS).tolist()
     results += [tried(name, s) for s in progress(values, "σ") for name in ("njw", "spectral")]

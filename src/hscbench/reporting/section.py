@@ -28,7 +28,7 @@ def shown_interval(mean: float, high: float, form: str = ".3f") -> str:
 
 
 def write_table(table: Table, data: pd.DataFrame, files: list[Path]) -> None:
-    """Write those of `files` that bear the table's name: the data as CSV, the display as the rest."""
+    """Write those of `files` that bear the table's name. The CSV holds the unrounded data."""
     by_name = {file.name: file for file in files}
     write_csv(by_name[f"{table.name}.csv"], data)
     by_name[f"{table.name}.md"].write_text(table.to_markdown(), encoding="utf-8")

@@ -34,7 +34,7 @@ class Style:
         small = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize")
         lines = ("axes.linewidth", "xtick.major.width", "ytick.major.width", "grid.linewidth")
         sns.set_theme("paper", "ticks", list(COLOURS))
-        mpl.rcParams.update(
+        settings: Any = (
             dict.fromkeys(sizes, self.font_size)
             | dict.fromkeys(small, 0.9 * self.font_size)
             | dict.fromkeys(lines, 0.5)
@@ -43,6 +43,7 @@ class Style:
             | {"font.family": [self.font, "DejaVu Sans"], "pdf.fonttype": 42, "svg.hashsalt": ""}
             | {"text.parse_math": False, "savefig.dpi": 300}  # a $ in a class name is a $
         )
+        mpl.rcParams.update(settings)
 
     @property
     def small(self) -> float:

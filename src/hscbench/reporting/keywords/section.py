@@ -45,7 +45,8 @@ def build(evidence: Evidence, context: Context) -> Section:
         "The constrained diameter gives {keyword_classes_before} classes. The filter keeps "
         "{keyword_classes}, with {keyword_images} images, and drops {keyword_dropped} images. The "
         "largest class holds {keyword_largest_constrained} images, against "
-        "{keyword_largest_single} under single and {keyword_largest_complete} under complete linkage.",
+        "{keyword_largest_single} under single and {keyword_largest_complete} under complete "
+        "linkage.",
         numbers,
         [_linkages(sizes), (classes, named)],
         [

@@ -17,13 +17,13 @@ def _score(table: pd.DataFrame) -> tuple[str, str]:
 
 
 def _panels(
-    table: pd.DataFrame, style: Style, height: float, extra: float, **sharing: bool
+    table: pd.DataFrame, style: Style, height: float, extra: float, sharey: bool = False
 ) -> tuple[Figure, list[tuple[Any, pd.DataFrame]]]:
     """A panel for each feature, with that feature's rows."""
     features = table.groupby("feature", sort=False)
     across, down = min(_ACROSS, len(features)), math.ceil(len(features) / _ACROSS)
     figure = style.figure(down * height + extra, columns=1 if across <= 2 else 2)
-    grid = figure.subplots(down, across, squeeze=False, **sharing).ravel()
+    grid = figure.subplots(down, across, squeeze=False, sharex=True, sharey=sharey).ravel()
     for axes, (feature, _) in zip(grid, features, strict=False):
         axes.set_title(feature)
         axes.tick_params(labelbottom=True)
@@ -36,7 +36,7 @@ def leaderboard(table: pd.DataFrame, style: Style) -> Figure:
     score, name = _score(table)
     algorithms = list(table["algorithm"].unique())
     height = style.lines(len(algorithms) + 3)
-    figure, panels = _panels(table, style, height, style.lines(1.5), sharex=True, sharey=True)
+    figure, panels = _panels(table, style, height, style.lines(1.5), sharey=True)
     for axes, rows in panels:
         places = [algorithms.index(each) for each in rows["algorithm"]]
         if "subsamples_low" in rows:
@@ -59,7 +59,7 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     looks = dict(
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )
-    figure, panels = _panels(table, style, style.lines(10), style.lines(4), sharex=True)
+    figure, panels = _panels(table, style, style.lines(10), style.lines(4))
     handles = {}
     for axes, rows in panels:
         for _, row in rows.iterrows():

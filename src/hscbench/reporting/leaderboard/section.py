@@ -33,9 +33,10 @@ def _ranking(table: pd.DataFrame, context: Context) -> tuple[Table, pd.DataFrame
         ]
         caption = (
             "Every method, best first. ARI is for the whole collection, with its 95% interval over "
-            f"seeds where the method is random. The next two columns are over {context['subsamples']} "
-            "subsamples of 80% that all methods share: the ARI, and its paired difference from the "
-            "best of the block. Bold marks the best and all that tie with it."
+            "seeds where the method is random. The next two columns are over "
+            f"{context['subsamples']} subsamples of 80% that all methods share: the ARI, and its "
+            "paired difference from the best of the block. Bold marks the best and all that tie "
+            "with it."
         )
     else:
         header = ["Clusters", "Silhouette"]
@@ -96,7 +97,8 @@ def _clusters(
 
 
 def _finding(methods: pd.DataFrame, score: str) -> tuple[str, dict[str, str]]:
-    sentences, numbers = [], {}
+    sentences = []
+    numbers: dict[str, str] = {}
     for index, (block, rows) in enumerate(methods.groupby("block", sort=False)):
         best, key = rows.iloc[0], ("best", "next_best", "third_best")[index]
         numbers |= {

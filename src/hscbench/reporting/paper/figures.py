@@ -1,5 +1,7 @@
 """Figures 3 and 4."""
 
+from typing import Any
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
@@ -13,7 +15,7 @@ _MOST_BARS = 12
 
 def figure3(sizes: pd.DataFrame, style: Style) -> Figure:
     figure = style.figure(0.62 * style.width)
-    axes = figure.subplots()
+    axes: Any = figure.subplots()
     common = {"x": "rank", "y": "size", "hue": "algorithm", "palette": COLOURS[:3], "ax": axes}
     if sizes["rank"].max() <= _MOST_BARS:
         sns.barplot(

@@ -82,6 +82,7 @@ def sigma_sweep(sweep: pd.DataFrame, style: Style) -> Figure:
                     look = {"marker": "*", "color": "none", "ms": 11}
                 at = rows[rows["rule"] == rule]
                 axes.plot(at["sigma"], at[measure], ls="", mec=INK, mew=0.4, label=rule, **look)
+            axes.margins(y=0.12)
         column[0].set_title(algorithm)
         column[-1].set_xlabel("σ")
     plain_log_axis(grid[0, 0].xaxis)

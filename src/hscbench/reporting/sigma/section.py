@@ -74,7 +74,7 @@ def build(evidence: Evidence, context: Context) -> Section:
         )
     captions = {
         "sweep": f"ARI and the block measure against σ on {feature}, with each rule's choice. The "
-        "oracle is the best σ by the labels, and is no method. local stands at its median σ.",
+        "oracle is the best single σ by the labels, and is no method. local is at its median.",
         "steps": "The steps of njw on three well-separated clusters.",
         "contrast": "The embedding and the result at a good and at a bad σ.",
         "shapes": "njw under each rule, on shapes of even and uneven density.",

@@ -1,0 +1,84 @@
+"""Makes small collections, and runs the workflow on them as a user would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).parents[1]
+CLASSES = ("red", "green", "blue")
+QUICK = ("features=color", "algorithms=ward", "subsamples=0")
+
+
+def picture(kind, number):
+    """Noisy stripes, whose colour and direction follow `kind`."""
+    random = np.random.default_rng([kind, number])
+    y, x = np.mgrid[:72, :80]
+    stripes = np.sin([x, y, x + y][kind % 3] * random.uniform(0.4, 0.6))[..., None] * 50
+    pixels = 70 + 110 * np.eye(3)[kind % 3] + stripes + random.normal(0, 14, (72, 80, 3))
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def make_collection(folder, classes=CLASSES, each=8):
+    for kind, name in enumerate(classes):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for number in range(each):
+            picture(kind, number).save(folder / name / f"{kind}_{number}.png")
+    return folder
+
+
+def copy_checkout(folder):
+    """A checkout whose code a test may edit. Pass it to `hscbench` as `home`."""
+    for name in ("src", "workflow", "scripts", "profiles", "envs", "results/reference"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+def append(file, text):
+    file.write_text(file.read_text("utf-8") + text, "utf-8")
+
+
+def require(*programs):
+    """Skip without these programs, but never in CI, which installs them."""
+    if missing := [name for name in programs if not shutil.which(name)]:
+        assert not os.environ.get("CI"), f"CI lacks {missing}"
+        pytest.skip(f"needs {', '.join(missing)}")
+
+
+class Result:
+    def __init__(self, process):
+        self.code, self.text = process.returncode, process.stdout
+        self.jobs = Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.text))
+        self.last_error = (re.findall(r"hscbench: error: (.*)", self.text) or [""])[-1]
+
+
+def hscbench(folder, *arguments, home=None, command=None, fails=False):
+    process = subprocess.run(
+        [*(command or [sys.executable, "-m", "hscbench"]), *map(str, arguments)],
+        cwd=folder,
+        env=os.environ | ({"PYTHONPATH": str(home / "src")} if home else {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    result = Result(process)
+    assert bool(result.code) == fails, result.text
+    assert "Traceback" not in result.text, result.text
+    return result
+
+
+def outcome(results):
+    """All that a run computed, times aside."""
+    files = [*results.glob("features/*.npy"), *results.glob("clusters/*/*.csv")]
+    found = {str(file.relative_to(results)): file.read_bytes() for file in files}
+    scores = (results / "scores.csv").read_text().splitlines()
+    return found | {"scores": [line.rpartition(",")[0] for line in scores]}

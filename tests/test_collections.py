@@ -1,0 +1,195 @@
+"""Folders and archives as users bring them."""
+
+import io
+import os
+import shutil
+import tarfile
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pipeline import make_collection, picture
+
+from hscbench.datasets import admission, labels
+from hscbench.datasets import scan as scanning
+from hscbench.datasets.listing import listing_digest
+from hscbench.datasets.shards import assign_shards
+from hscbench.datasets.sources import fetch_own
+from hscbench.errors import InputError
+
+LIMITS = {"max_side": 512, "max_pixels": 10**6, "max_files": 1000}
+
+
+def scan(root, earlier=(), **limits):
+    return scanning.scan(root, list(earlier), **LIMITS | limits)
+
+
+def audited(root, **limits):
+    files = scan(root, **limits)
+    return labels.audit(files, labels.labels_from_folders(files), {})
+
+
+def fetch(images, kept, **limits):
+    limits = {"max_files": 1000, "max_unpacked_gb": 1} | limits
+    return fetch_own(kept, str(images), None, True, 1, **limits)
+
+
+def put(root, *names):
+    for number, name in enumerate(names):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        picture(0, number).save(root / name, "JPEG")
+    return root
+
+
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_an_archive_gives_what_its_folder_gives(tmp_path, form, wrapped):
+    root = make_collection(tmp_path / "mes photos é" / "été", ["forêt", "a b"], 2)
+    archive = shutil.make_archive(tmp_path / "x y", form, root.parent if wrapped else root)
+    fetch(archive, tmp_path / "kept")
+
+    def seen(folder):
+        return [(file["id"], file["label"], file["pixels"]) for file in audited(folder)]
+
+    assert seen(tmp_path / "kept") == seen(root)
+    assert seen(root)[0][:2] == ("a b/1_0.png", "a b")
+
+
+def test_system_files_are_listed_as_ignored(tmp_path):
+    clutter = ["a/._1.jpg", "a/Thumbs.db", ".DS_Store", "__MACOSX/a/1.jpg"]
+    clutter += [".ipynb_checkpoints/1.jpg"]
+    files = audited(put(tmp_path, "a/1.JPG", "b/1.jpg", *clutter))
+    assert {f["id"]: f["label"] for f in files if f["status"] == "ok"} == {
+        "a/1.JPG": "a",
+        "b/1.jpg": "b",
+    }
+    assert {file["id"] for file in files if file["status"] == "ignored"} == set(clutter)
+
+
+def test_the_class_is_the_folder_that_holds_the_image(tmp_path):
+    files = audited(put(tmp_path, "train/cat/1.jpg", "test/cat/1.jpg", "test/dog/1.jpg"))
+    assert [file["label"] for file in files] == ["cat", "dog", "cat"]
+
+
+def test_an_image_outside_the_class_folders_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"no label: loose\.jpg"):
+        audited(put(tmp_path, "a/1.jpg", "b/1.jpg", "loose.jpg"))
+
+
+def test_without_labels_the_number_of_clusters_is_asked_for(tmp_path):
+    files = audited(put(tmp_path, "1.jpg", "2.jpg"))
+    with pytest.raises(InputError, match="clusters=10"):
+        admission.summary(files, files, None)
+    with pytest.raises(InputError, match="more than the 2 images"):
+        admission.summary(files, files, 3)
+    assert admission.summary(files, files, 2)["classes"] == 0
+
+
+def test_unreadable_files_stop_the_run_or_are_skipped(tmp_path):
+    put(tmp_path, "a/1.jpg", "a/half.jpg", "b/1.jpg")
+    whole = (tmp_path / "a/half.jpg").read_bytes()
+    (tmp_path / "a/half.jpg").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "b/empty.png").touch()
+    (tmp_path / "b/link.jpg").symlink_to("nowhere")
+    (tmp_path / "b/phone.HEIC").write_bytes(b"ftypheic")
+    files = audited(tmp_path)
+    with pytest.raises(InputError, match=r"4 of.*half\.jpg.*empty\.png.*link\.jpg.*phone"):
+        admission.admitted(files, skip_unreadable=False)
+    assert [file["id"] for file in admission.admitted(files, True)] == ["a/1.jpg", "b/1.jpg"]
+
+
+def test_copies_are_kept_and_marked_where_labels_differ(tmp_path):
+    make_collection(tmp_path, ["a", "b"], 2)
+    shutil.copy(tmp_path / "a/0_0.png", tmp_path / "a/copy.png")
+    picture(1, 0).save(tmp_path / "a/other_format.bmp")
+    files = audited(tmp_path)
+    copies = {file["id"]: file["detail"] for file in files if file["status"] == "duplicate"}
+    assert len(admission.admitted(files, False)) == 6
+    assert copies["a/copy.png"] == "the same pixels as a/0_0.png"
+    assert copies["b/1_0.png"] == "the same pixels as a/other_format.bmp; the labels differ"
+
+
+def test_ids_are_the_same_on_every_system(tmp_path):
+    put(tmp_path, unicodedata.normalize("NFD", "é/1.jpg"), os.fsdecode(b"b/caf\xe9.jpg"))
+    assert [file["id"] for file in scan(tmp_path)] == ["b/caf\\xe9.jpg", "é/1.jpg"]
+
+
+def test_a_link_back_up_does_not_loop(tmp_path):
+    (put(tmp_path, "a/1.jpg", "b/1.jpg") / "a/up").symlink_to(tmp_path)
+    assert len(scan(tmp_path)) == 2
+
+
+def test_limits_of_files_pixels_and_bytes(tmp_path):
+    root = make_collection(tmp_path / "photos", each=2)
+    archive = shutil.make_archive(tmp_path / "photos", "zip", root)
+    with pytest.raises(InputError, match="max_files=5"):
+        scan(root, max_files=5)
+    assert {file["status"] for file in scan(root, max_pixels=100)} == {"unreadable"}
+    for limit in ({"max_files": 5}, {"max_unpacked_gb": 1e-6}):
+        with pytest.raises(InputError, match=next(iter(limit))):
+            fetch(archive, tmp_path / "kept", **limit)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["photos", "photos.zip"]
+
+
+@pytest.mark.parametrize("fault", ["../out.jpg", "absolute", "symbolic", "hard", "zip", "zip link"])
+def test_members_that_link_or_leave_are_refused(tmp_path, fault):
+    archive = tmp_path / "bad"
+    if fault.startswith("zip"):
+        info = zipfile.ZipInfo("a.jpg" if "link" in fault else "..\\out.jpg")
+        info.external_attr = 0o120777 << 16 if "link" in fault else 0
+        with zipfile.ZipFile(archive, "w") as zipped:
+            zipped.writestr(info, "x")
+    else:
+        info = tarfile.TarInfo(str(tmp_path / "out.jpg") if fault == "absolute" else fault)
+        info.type = {"symbolic": tarfile.SYMTYPE, "hard": tarfile.LNKTYPE}.get(fault, info.type)
+        with tarfile.open(archive, "w") as tar:
+            tar.addfile(info, io.BytesIO())
+    with pytest.raises(InputError, match=r"link|outside"):
+        fetch(archive, tmp_path / "kept")
+    assert list(tmp_path.iterdir()) == [archive]
+
+
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
+def test_an_archive_cut_short_is_refused(tmp_path, form):
+    archive = shutil.make_archive(tmp_path / "x", form, make_collection(tmp_path / "photos"))
+    length = os.stat(archive).st_size // 2  # noqa: PTH116
+    if form == "tar":  # between two members, where tarfile sees nothing wrong
+        with tarfile.open(archive) as tar:
+            length = tar.getmembers()[5].offset
+    os.truncate(archive, length)
+    with pytest.raises(InputError, match=r"cut short|whole zip"):
+        fetch(archive, tmp_path / "kept")
+
+
+def test_only_changed_files_are_decoded_again(tmp_path, monkeypatch):
+    earlier, before = scan(make_collection(tmp_path)), listing_digest(tmp_path)
+    changed = tmp_path / "red/0_0.png"
+    date = changed.stat().st_mtime_ns
+    picture(0, 99).save(changed)
+    os.utime(changed, ns=(date, date))
+    decoded, decode = [], scanning.decode
+    monkeypatch.setattr(scanning, "decode", lambda f, **k: decoded.append(f.name) or decode(f, **k))
+    again = scan(tmp_path, earlier)
+    assert decoded == [str(changed)]
+    assert again == scan(tmp_path) != earlier
+    assert listing_digest(tmp_path) != before
+
+
+names = st.sets(st.text("abcdef", min_size=1, max_size=3), max_size=60)
+
+
+@given(names, names, st.integers(1, 20))
+def test_shards_hold_each_image_once(first, second, size):
+    shards = assign_shards(second, assign_shards(first, [], size).values(), size)
+    assert sorted(image for shard in shards.values() for image in shard) == sorted(second)
+    assert all(0 < len(shard) <= size for shard in shards.values())
+    assert assign_shards(second, shards.values(), size) == shards
+
+
+def test_a_few_new_images_make_one_small_shard():
+    images = [f"{number:x}" for number in range(100_000)]
+    before = assign_shards(images, [])
+    after = assign_shards([*images, "x", "y", "z"], before.values())
+    assert [after[name] for name in after.keys() - before.keys()] == [["x", "y", "z"]]

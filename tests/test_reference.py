@@ -1,0 +1,96 @@
+"""The committed reference, and the paper run from it with no photos."""
+
+import shutil
+
+import numpy as np
+import pytest
+from pipeline import ROOT, append, copy_checkout, hscbench
+
+from hscbench.catalogue import FEATURES
+from hscbench.errors import InputError
+from hscbench.evaluation.verification import differences
+from hscbench.features.stored import restore
+from hscbench.frames import read_frame
+from hscbench.planning.methods import Methods
+from hscbench.planning.settings import Settings
+from hscbench.storage import read_json, write_csv
+
+REFERENCE = ROOT / "results/reference"
+NO_SOURCE = "wang_urls=http://127.0.0.1:1/wang.tar"
+
+
+def extractor(name, **settings):
+    return Methods(Settings(**settings), Settings()).extractor(name)
+
+
+@pytest.mark.parametrize("name", [name for name, feature in FEATURES.items() if not feature.parts])
+def test_the_stored_descriptors_are_those_of_todays_code(name):
+    """If this fails, run `make reference`."""
+    assert len(restore(REFERENCE, extractor(name))) == 1000
+
+
+def test_other_settings_ask_for_the_photos():
+    with pytest.raises(InputError, match="wang=PATH"):
+        restore(REFERENCE, extractor("ehd", max_side=100))
+
+
+def test_edited_code_asks_for_the_photos(tmp_path):
+    home = copy_checkout(tmp_path / "home")
+    append(home / "src/hscbench/features/spline.py", "# edited\n")
+    targets = [f"results/wang/features/{name}.npy" for name in ("invariant", "ehd")]
+    failed = hscbench(tmp_path, "run", *targets, "--config", "offline=true", home=home, fails=True)
+    assert "feature invariant differ" in failed.last_error and "wang=PATH" in failed.last_error
+    assert [file.name for file in (tmp_path / "results/wang/features").iterdir()] == ["ehd.npy"]
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
+    return hscbench(folder, "run", "verify", "--config", NO_SOURCE), folder / "results/wang"
+
+
+def test_when_no_source_answers_the_run_goes_on_and_says_so(paper):
+    run, results = paper
+    assert (run.jobs["extract"], run.jobs["cluster"]) == (0, 25)
+    for words in ("No photo was read", "-R fetch", "| hsc ", "needs the photos"):
+        assert words in " ".join(run.text.split())
+    provenance = read_json(results / "provenance.json")
+    assert provenance["source"]["descriptors"] == "stored"
+    assert float(provenance["sigma_and_groups"]["ehd/hsc"]["sigma"]) > 0
+    sizes = read_frame(results / "figures/figure3.csv").query("algorithm == 'hierarchical'")["size"]
+    assert sizes.tolist() == [769, 215, 6, 3, 2, 1, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("file", "column", "value", "message"),
+    [
+        ("clusters/ehd/hsc.csv", "seed_0", 9, "hsc on ehd: the labels"),
+        ("scores.csv", "rand", 0.5, "hierarchical on ehd: a score"),
+        ("claims.csv", "verdict", "fails", "beats_hierarchical: the verdict"),
+        ("features/tamura.npy", 0, 0.5, "tamura: an image's descriptor"),
+    ],
+)
+def test_verify_sees_one_changed_value(paper, tmp_path, file, column, value, message):
+    results = shutil.copytree(
+        paper[1], tmp_path / "wang", ignore=shutil.ignore_patterns("distances")
+    )
+    if file.endswith(".npy"):
+        np.load(results / file, "r+")[0, column] += value
+    else:
+        table = read_frame(results / file)
+        table.loc[0, column] = value
+        write_csv(results / file, table)
+    (found,) = differences(results, REFERENCE)
+    assert found.startswith(message)
+
+
+def test_once_the_photos_were_given_they_are_always_used(real_data, tmp_path):
+    def run(*config):
+        return hscbench(tmp_path, "run", "results/wang/features/ehd.npy", "--config", *config).jobs
+
+    assert not run("offline=true")["extract"]
+    assert run(f"wang={real_data / 'data/wang'}")["extract"]
+    assert not run("offline=true")["gather"]
+    assert read_json(tmp_path / "results/wang/work/summary.json")["photos"]
+    failed = hscbench(tmp_path, "run", "--config", f"wang={ROOT / 'docs'}", fails=True)
+    assert "holds 0 of Wang's photos" in failed.last_error

@@ -1,0 +1,51 @@
+"""Runs through a real SLURM. It submits and cancels jobs, so it waits for HSCBENCH_TEST_SLURM=1."""
+
+import os
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pipeline import hscbench, make_collection, outcome
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("HSCBENCH_TEST_SLURM"), reason="HSCBENCH_TEST_SLURM is not set"
+)
+CONFIG = ("--config", "features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2")
+WAITS_ONCE = """
+import os, pathlib, time
+
+class Waits:
+    def fit_predict(self, X):
+        with open("attempts", "a") as file:
+            print(os.environ["SLURM_JOB_ID"], os.environ["SLURM_MEM_PER_NODE"], file=file)
+        if len(pathlib.Path("attempts").read_text().splitlines()) == 1:
+            time.sleep(120)
+        return X[:, 0] > 0
+"""
+
+
+def test_a_cluster_gives_the_results_of_a_local_run(tmp_path):
+    photos = make_collection(tmp_path / "photos")
+    (local := tmp_path / "local").mkdir()
+    hscbench(local, "run", photos, *CONFIG)
+    run = hscbench(tmp_path, "run", photos, "--profile", "slurm", *CONFIG)
+    assert 0 < run.text.count("has been submitted") <= 5  # of 15 jobs
+    assert outcome(tmp_path / "results/photos") == outcome(local / "results/photos")
+
+
+def test_a_cancelled_job_is_retried_with_more_memory(tmp_path):
+    make_collection(tmp_path / "photos")
+    (tmp_path / "waits.py").write_text(WAITS_ONCE)
+    (tmp_path / "config.yaml").write_text("own_algorithms: {waits: waits.py:Waits}")
+    target, attempts = "results/photos/clusters/color/waits.csv", tmp_path / "attempts"
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(hscbench, tmp_path, "run", "photos", target, "--profile", "slurm")
+        while not (attempts.exists() and attempts.read_text()) and not run.done():
+            time.sleep(0.2)
+        first_job, first_memory = attempts.read_text().split()
+        subprocess.run(["scancel", first_job], check=True)
+        run.result()
+    last_job, last_memory = attempts.read_text().split()[-2:]
+    assert last_job != first_job and int(last_memory) == 2 * int(first_memory)
+    assert (tmp_path / target).exists()

@@ -1,0 +1,157 @@
+"""Tables of labels, keywords, terms, features and clusters, as users save them."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hscbench.datasets.imports import read_clusters, read_features
+from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thesaurus
+from hscbench.datasets.labels import labels_from_table
+from hscbench.errors import InputError
+from hscbench.storage import read_csv, write_csv
+
+IDS = ["a/001.jpg", "a/01.jpg", "b/1.jpg"]
+LABELS = dict(zip(IDS, ["NA", "007", "x, y"], strict=True))
+CLEAN = 'id,label\nb/1.jpg,"x, y"\na/001.jpg,NA\na/01.jpg,007\n'
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "table.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "table.csv"
+
+    return write
+
+
+def labels(path, ids=IDS):
+    return labels_from_table(path, [{"id": image, "status": "ok"} for image in ids])[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "ID;Label\nb/1.jpg;x, y\n\n;\na/001.jpg;NA\na/01.jpg;007",
+        "label\tid\t\nx, y\tb/1.jpg\t\nNA\ta/001.jpg\t\n007\ta/01.jpg\t\n",
+        "My labels, by id\n\n" + CLEAN,
+        ' id , label \n b/1.jpg , "x, y"\n a/001.jpg , NA \n a/01.jpg , 007\n',
+        CLEAN.replace("/", "\\"),
+        CLEAN.replace("a/", "").replace("b/", ""),
+        CLEAN.replace("a/", "").replace("b/", "").replace(".jpg", ""),
+        CLEAN.replace("a/", "C:\\photos\\a\\").replace("b/", "./b/"),
+        CLEAN.replace("id,label", "Filename,Class") + "a/01.jpg,007\n",
+    ],
+)
+def test_labels_however_they_were_saved(table, text):
+    assert labels(table(text)) == LABELS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN + "c/9.jpg,z\n", r"no image has the id c/9\.jpg"),
+        (CLEAN.replace("a/01.jpg,007\n", ""), r"no label for a/01\.jpg"),
+        (CLEAN.replace("007", ""), r"no label for a/01\.jpg"),
+        (CLEAN + "a/01.jpg,7\n", r"more than one label for a/01\.jpg"),
+        (CLEAN.replace('"', ""), "line 2: more cells than columns"),
+        (CLEAN.replace("id,label\n", ""), "needs a header row"),
+        ("id,label,label\nb/1.jpg,x,y\n", "two columns called label"),
+        ("id,label\n", "no rows"),
+    ],
+)
+def test_faults_are_named(table, text, message):
+    with pytest.raises(InputError, match=message):
+        labels(table(text))
+
+
+def test_a_bare_name_must_be_unique(table):
+    with pytest.raises(InputError, match=r"could mean a/1\.jpg, b/1\.jpg"):
+        labels(table("id,label\n1.jpg,x\n"), ["a/1.jpg", "b/1.jpg"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_other_encodings_are_refused_by_name(table, encoding):
+    with pytest.raises(InputError, match="UTF-8"):
+        labels(table(CLEAN.replace("NA", "é"), encoding))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "id,keywords\n001,sky;Sun\n01,sky\n1,\n",
+        'id,keywords\n001,"SKY, sun"\n01,sky\n1\n',
+        "id;keywords\n001;sky;sun\n01;sky\n1;\n",
+        "id,keyword\n001,sky\n01,sky\n001,sun\n1,\n",
+    ],
+)
+def test_keywords_however_they_were_listed(table, rows):
+    vectors, terms = keyword_vectors(read_keywords(table(rows), IDS, IDS), {})
+    assert (terms, vectors.tolist()) == (["sky", "sun"], [[1, 1], [1, 0], [0, 0]])
+
+
+def test_the_thesaurus_example(table):
+    text = "term,broader term\nTelephony,Communication\nMedia,Communication\nRadio,Media\n"
+    vectors, terms = keyword_vectors(
+        [["Telephony", "Radio"], ["x", "y"]], read_thesaurus(table(text))
+    )
+    order = [terms.index(t) for t in ("communication", "telephony", "x", "media", "radio", "y")]
+    assert vectors[0, order].tolist() == [1, 1, 0, 1, 1, 0]
+
+
+def test_a_cycle_in_the_thesaurus_is_named(table):
+    with pytest.raises(InputError, match=r"cycle: (\w > ){3}\w"):
+        read_thesaurus(table("term,broader\na,b\nb,c\nc,A\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,x,y\n1,5,6\n001,1.5,-2\n01,3,4e0\n",
+        "id;x;y\n1;5;6\n001;1,5;-2\n01;3;4\n",
+        ",id,x,y\n0,1,5,6\n1,001,1.5,-2\n2,01,3,4\n",
+    ],
+)
+def test_features_are_joined_by_id(table, text):
+    assert read_features(table(text), IDS, IDS).tolist() == [[1.5, -2], [3, 4], [5, 6]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id;x\n1;1,234\n01;2\n001;3\n", "line 2: '1,234'"),
+        ("id,x,label\n1,1,0\n01,2,0\n001,3,1\n", "remove the column label"),
+        ("id,x\n1,1\n01,\n001,3\n", "line 3"),
+    ],
+)
+def test_doubtful_features_are_refused(table, text, message):
+    with pytest.raises(InputError, match=message):
+        read_features(table(text), IDS, IDS)
+
+
+def test_features_from_arrays(tmp_path):
+    np.savez(tmp_path / "f.npz", ids=IDS[::-1], features=np.arange(6, dtype="u1").reshape(3, 2))
+    assert read_features(tmp_path / "f.npz", IDS, IDS).tolist() == [[4, 5], [2, 3], [0, 1]]
+    np.save(tmp_path / "f.npy", np.ones((3, 2)))
+    with pytest.raises(InputError, match="'ids'"):
+        read_features(tmp_path / "f.npy", IDS, IDS)
+
+
+def test_clusters_from_one_column_or_from_seeds(table):
+    assert read_clusters(table("id,group\n1,b\n01,a\n001,b\n"), IDS, IDS).tolist() == [[1, 0, 1]]
+    seeds = table("id,seed_0,seed_1\n1,0,0\n01,0,1\n001,1,1\n")
+    assert read_clusters(seeds, IDS, IDS).tolist() == [[1, 0, 0], [1, 1, 0]]
+
+
+@given(st.lists(st.text("=+-@'\t\r\n\", aé1"), min_size=1))
+def test_our_csv_keeps_text_as_text(tmp_path, cells):
+    write_csv(tmp_path / "t.csv", {"id": ["x"] * len(cells), "label": cells})
+    assert read_csv(tmp_path / "t.csv")["label"] == cells
+
+
+def test_a_formula_is_written_as_text(tmp_path):
+    write_csv(tmp_path / "t.csv", {"label": ["=1+1"], "score": [-0.5], "none": [np.nan]})
+    assert (tmp_path / "t.csv").read_text().splitlines()[1] == "'=1+1,-0.5,n/a"

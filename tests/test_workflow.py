@@ -1,0 +1,166 @@
+"""The workflow on small collections: what it reruns, and how it fails."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from pipeline import QUICK, append, copy_checkout, hscbench, make_collection, outcome, picture
+
+from hscbench.frames import read_frame
+from hscbench.storage import read_csv, read_json, whole
+
+SMALL = ("features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2")
+PREPARING = {"fetch", "scan", "audit", "admit"}
+
+
+def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
+    home, photos = copy_checkout(tmp_path / "check out"), make_collection(tmp_path / "photos")
+    code, results = home / "src/hscbench", tmp_path / "results/photos"
+
+    def run(*more):
+        return hscbench(tmp_path, "run", "photos", "--config", *SMALL, *more, home=home).jobs
+
+    assert run()["cluster"] == 4
+    assert not run()
+
+    (photos / "red/0_0.png").touch()
+    assert not {"extract", "cluster"} & set(run())
+
+    append(code / "clustering/hsc.py", "# edited\n")
+    jobs = run()
+    assert (jobs["extract"], jobs["cluster"]) == (0, 2)
+
+    append(code / "features/color.py", "# edited\n")
+    jobs = run()
+    assert (jobs["extract"], jobs["cluster"]) == (1, 2)
+
+    assert set(run("figure_width=3", "figure_formats=svg")) == {
+        "draw_leaderboard",
+        "publish",
+        "all",
+    }
+    assert (results / "figures/leaderboard.svg").exists()
+
+    # An image, some code and a setting at once: the checkpoint must hide none of them.
+    before = np.load(results / "features/color.npy")
+    picture(2, 50).save(photos / "red/0_0.png")
+    picture(1, 50).save(photos / "green/new.png")
+    (photos / "blue/2_0.png").unlink()
+    run("clusters=2")
+    ids = read_csv(results / "images.csv")["id"]
+    assert "green/new.png" in ids and "blue/2_0.png" not in ids
+    assert read_csv(results / "clusters/ehd/hsc.csv")["id"] == ids
+    assert set(read_frame(results / "scores.csv")["clusters"]) == {2}
+    assert (
+        not (np.load(results / "features/color.npy")[ids.index("red/0_0.png")] == before)
+        .all(1)
+        .any()
+    )
+
+    shutil.rmtree(tmp_path / ".snakemake")  # with it go Snakemake's records of the settings
+    run()
+    assert set(read_frame(results / "scores.csv")["clusters"]) == {3}
+
+
+def test_results_do_not_depend_on_cores_shards_company_or_being_killed(tmp_path):
+    photos = make_collection(tmp_path / "photos")
+    for name in ("plain", "killed"):
+        (tmp_path / name).mkdir()
+    hscbench(tmp_path / "plain", "run", photos, "--cores", 1, "--config", *SMALL)
+
+    arguments = ["run", str(photos), "--cores", "2", "--config", *SMALL, "shard_size=9"]
+    command, results = (
+        [sys.executable, "-m", "hscbench", *arguments],
+        tmp_path / "killed/results/photos",
+    )
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        command, cwd=tmp_path / "killed", start_new_session=True, **quiet
+    ) as process:
+        while not list(results.glob("clusters/*/.partial.*")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert not (results / "scores.csv").exists()
+    hscbench(tmp_path / "killed", *arguments, "--unlock")
+    hscbench(tmp_path / "killed", *arguments, "algorithms=ward,kmeans,hsc")
+    assert not hscbench(tmp_path / "killed", *arguments).jobs["cluster"]
+    for file in results.glob("clusters/*/ward.csv"):
+        file.unlink()
+    assert outcome(results) == outcome(tmp_path / "plain/results/photos")
+
+
+def test_a_write_that_fails_leaves_the_old_file(tmp_path):
+    (file := tmp_path / "scores.csv").write_text("old")
+    with pytest.raises(OSError, match="No space"), whole(file) as partial:
+        partial.write_text("half")
+        raise OSError(28, "No space left on device")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_unreadable_images_stop_the_run_with_the_audit_written(tmp_path):
+    photos, results = make_collection(tmp_path / "photos"), tmp_path / "results/photos"
+    (photos / "red/empty.jpg").touch()
+    failed = hscbench(tmp_path, "run", "photos", "--config", *QUICK, fails=True)
+    assert "red/empty.jpg (the file is empty)" in failed.last_error
+    assert set(failed.jobs) < PREPARING
+    assert read_csv(results / "audit.csv")["status"].count("unreadable") == 1
+    hscbench(tmp_path, "run", "photos", "--config", *QUICK, "skip_unreadable=true")
+    assert "left out for every method: 1" in (results / "report.html").read_text("utf-8")
+
+
+def test_without_labels_there_are_silhouettes_and_no_scores(tmp_path):
+    make_collection(tmp_path, ["."], 12)  # the run's own results lie among the images
+    hscbench(tmp_path, "run", ".", "--config", *QUICK, "name=flat", "clusters=3")
+    results = tmp_path / "results/flat"
+    assert read_frame(results / "scores.csv")[["rand", "ari", "purity"]].isna().all(axis=None)
+    assert read_frame(results / "tables/leaderboard.csv")["silhouette"].between(-1, 1).all()
+    assert len(list(results.glob("sheets/leaderboard/*most_typical.jpg"))) == 3
+    assert not hscbench(tmp_path, "run", ".", "--config", *QUICK, "name=flat", "clusters=3").jobs
+    failed = hscbench(
+        tmp_path, "run", ".", "paper", "--config", "name=flat", "clusters=3", fails=True
+    )
+    assert "needs labelled images" in failed.last_error
+
+
+def test_a_mistake_is_one_line_and_starts_nothing(tmp_path):
+    failed = hscbench(tmp_path, "run", "nowhere", fails=True)
+    assert failed.text.splitlines()[-1].endswith("nowhere: no such file or folder")
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_method_past_the_memory_limit_is_refused_before_it_starts(tmp_path):
+    make_collection(tmp_path / "photos")
+    failed = hscbench(
+        tmp_path, "run", "photos", "--config", *QUICK, "max_memory_gb=1e-6", fails=True
+    )
+    assert "ward needs" in failed.last_error and set(failed.jobs) == PREPARING
+
+
+def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_path):
+    make_collection(tmp_path / "one")
+    ids = [f"{kind}_{number}.png" for kind in range(3) for number in range(8)]
+    shutil.make_archive(tmp_path / "two", "zip", tmp_path / "one")
+    words = ["cat;pet", "cat"] * 4 + ["oak", "elm"] * 4 + ["sea"] * 8
+    (tmp_path / "k.csv").write_text("id,keywords\n" + "".join(map("{},{}\n".format, ids, words)))
+    (tmp_path / "t.csv").write_text("term,broader term\noak,tree\nelm,tree\n")
+    (tmp_path / "config.yaml").write_text(
+        "collections:\n  first: one\n"
+        "  second: {images: two.zip, keywords: k.csv, thesaurus: t.csv, labels: keywords}\n"
+    )
+    hscbench(tmp_path, "run", "--config", *QUICK, "algorithms=ward,lbg")
+    second = tmp_path / "results/second"
+    assert set(read_csv(second / "images.csv")["label"]) == {"1 cat", "2 elm"}
+    assert read_json(second / "provenance.json")["parameters"]["studies"] == [
+        "leaderboard",
+        "keywords",
+    ]
+    assert "dropped from the labels by the filter: 8" in (second / "report.html").read_text("utf-8")
+    assert len(list(second.glob("sheets/keywords/*.jpg"))) == 2
+    ranks = read_csv(tmp_path / "results/summary/ranks.csv")
+    assert list(ranks) == ["algorithm", "first", "second", "mean rank"]
