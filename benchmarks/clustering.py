@@ -30,7 +30,7 @@ Method = Callable[[np.ndarray, int], object]
 CASES = ("all", "1000", "512")
 SAMPLE_SIZE, SAMPLE_CLUSTERS = 1000, 10
 WARM_UP_SIZE = 300
-MOST_REPEATS, REPEAT_SECONDS = 9, 5
+MOST_REPEATS, REPEAT_SECONDS = 50, 5
 
 
 def average_linkage(X: np.ndarray, k: int) -> np.ndarray:

@@ -98,7 +98,8 @@ def _lanczos(
     basis = np.empty((first + most_steps, n))
     basis[:first] = known
     diagonal, beside = np.empty(most_steps), np.empty(most_steps)
-    vector: np.ndarray = np.random.default_rng(first).standard_normal(n)
+    vector = np.empty(n)
+    np.random.default_rng(first).standard_normal(out=vector)
     vector -= (known @ vector) @ known
     length, next_check = math.sqrt(vector @ vector), wanted + 15
     for step in range(most_steps):
