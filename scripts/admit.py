@@ -4,7 +4,6 @@ from pathlib import Path
 
 from hscbench.datasets import admission
 from hscbench.datasets.shards import assign_shards
-from hscbench.jobs import run
 from hscbench.storage import read_json, recall, remember, write_csv, write_json
 
 
@@ -28,7 +27,3 @@ def main(
     known = [file["id"] for file in files if file["pixels"] or file["status"] != "ignored"]
     write_json(members, {"images": admitted, "shards": shards, "known": known})
     write_json(summary, facts | {"shards": list(shards)})
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from hscbench.datasets import labels, wang
-from hscbench.jobs import run
 from hscbench.storage import read_json, write_csv, write_json
 
 
@@ -20,7 +19,3 @@ def main(files: Path, table: list[Path], audit: Path, labelled: Path, labels_fro
     audited = labels.audit(found, classes, dropped)
     write_csv(audit, {key: [file[key] for file in audited] for key in ("id", "status", "detail")})
     write_json(labelled, audited)
-
-
-if __name__ == "__main__":
-    run(main)

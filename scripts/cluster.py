@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from hscbench.clustering.runner import run_estimator
-from hscbench.jobs import run
 from hscbench.plugins import blaming, load
 from hscbench.storage import read_csv
 
@@ -30,7 +29,3 @@ def main(
             **repeats,
         )
     result.save(read_csv(images)["id"], labels, record)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,14 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hscbench.jobs import run
 from hscbench.plugins import load
 
 
 def main(parts: list[Path], features: Path, extractor: dict[str, Any]) -> None:
     matrices = {file.stem: np.load(file) for file in parts}
     np.save(features, load(extractor["target"])(matrices, **extractor["parameters"]))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from hscbench.distances import pairwise
-from hscbench.jobs import run
 from hscbench.plugins import blaming
 
 
@@ -13,7 +12,3 @@ def main(features: Path, distances: Path, metric: str) -> None:
     with blaming(f"the {metric} distance on feature {features.stem}"):
         matrix = pairwise(np.load(features), metric)
     np.save(distances, matrix)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from hscbench.frames import read_frame
-from hscbench.jobs import run
 from hscbench.plugins import load
 from hscbench.reporting.style import Style, save
 
@@ -15,7 +14,3 @@ def main(data: list[Path], pictures: list[Path], study: str, style: dict[str, An
     for file in data:
         figure = load(f"hscbench.reporting.{study}.figures:{file.stem}")(read_frame(file), look)
         save(figure, [picture for picture in pictures if picture.stem == file.stem])
-
-
-if __name__ == "__main__":
-    run(main)

@@ -8,7 +8,6 @@ from hscbench.clustering.runs import load_runs
 from hscbench.evaluation.geometry import silhouettes
 from hscbench.evaluation.scoring import describe_clusters, score_runs, score_subsamples
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import run
 from hscbench.storage import write_csv
 
 
@@ -32,7 +31,3 @@ def main(
     write_csv(scores, table)
     write_csv(subsamples, score_subsamples(runs, truth))
     write_csv(clusters, describe_clusters(runs, truth))
-
-
-if __name__ == "__main__":
-    run(main)

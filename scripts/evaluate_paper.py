@@ -9,7 +9,6 @@ from hscbench.evaluation.claims import judge
 from hscbench.evaluation.scores import neighbour_accuracy
 from hscbench.evaluation.scoring import describe_clusters, score_runs
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import run
 from hscbench.storage import write_csv
 
 
@@ -31,7 +30,3 @@ def main(
     write_csv(claims, judge(runs, truth, "ehd", linkage_chosen_here))
     accuracy = [neighbour_accuracy(truth.codes, np.load(file, "r")) for file in distances]
     write_csv(neighbours, {"feature": [f.stem for f in distances], "neighbour_accuracy": accuracy})
-
-
-if __name__ == "__main__":
-    run(main)

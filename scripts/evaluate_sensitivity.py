@@ -7,7 +7,6 @@ import numpy as np
 from hscbench.clustering.runs import load_runs
 from hscbench.evaluation.sensitivity import Study
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import run
 from hscbench.storage import write_csv
 
 
@@ -24,7 +23,3 @@ def main(
     study = Study({file.stem: np.load(file) for file in features}, metrics, repeats)
     baselines, truth = load_runs(labels, records), Truth.read(images)
     write_csv(verdicts, study.verdicts(verdicts.stem, baselines, truth, linkage_chosen_here))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,14 +3,9 @@
 from pathlib import Path
 
 from hscbench.evaluation.sigma_study import shape_studies
-from hscbench.jobs import run
 from hscbench.storage import write_csv
 
 
 def main(**files: Path) -> None:
     for name, table in shape_studies().items():
         write_csv(files[name], table)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,6 @@ import numpy as np
 
 from hscbench.evaluation.sigma_study import sweep_sigma
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import run
 from hscbench.storage import write_csv
 
 
@@ -14,7 +13,3 @@ def main(images: Path, features: Path, sweep: Path, metric: str, clusters: int, 
     write_csv(
         sweep, sweep_sigma(np.load(features, "r"), metric, Truth.read(images), clusters, seed)
     )
-
-
-if __name__ == "__main__":
-    run(main)

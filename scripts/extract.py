@@ -7,7 +7,6 @@ import numpy as np
 
 from hscbench.features.extraction import extract
 from hscbench.features.matrix import as_matrix
-from hscbench.jobs import run
 from hscbench.storage import read_json
 
 
@@ -17,7 +16,3 @@ def main(members: Path, vectors: Path, shard: str, extractor: dict[str, Any]) ->
     images = [by_pixels[pixels] for pixels in collection["shards"][shard]]
     ids = [image["id"] for image in images]
     np.save(vectors, as_matrix(extractor["name"], extract(extractor, images), ids))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,6 @@ from typing import Any
 
 from hscbench.datasets.listing import listing_digest, walk
 from hscbench.datasets.sources import Source, fetch_own, fetch_wang
-from hscbench.jobs import run
 from hscbench.storage import whole, write_json
 
 
@@ -26,7 +25,3 @@ def main(
     sizes = [Path(path).lstat().st_size for _, path in walk(Path(found.root))] if found.root else []
     size = {"images": len(sizes), "megabytes": sum(sizes) / 1e6}
     write_json(source, asdict(found) | size | state | {"kept": listing_digest(Path(kept))})
-
-
-if __name__ == "__main__":
-    run(main)

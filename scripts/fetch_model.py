@@ -5,14 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hscbench.jobs import run
 from hscbench.plugins import load
 
 
 def main(ready: Path, extractor: dict[str, Any]) -> None:
     load(extractor["target"])(np.zeros((8, 8, 3), np.uint8), **extractor["parameters"])
     ready.touch()
-
-
-if __name__ == "__main__":
-    run(main)

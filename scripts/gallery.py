@@ -7,7 +7,6 @@ import numpy as np
 from hscbench.clustering.runs import read_labels
 from hscbench.evaluation.truth import Truth
 from hscbench.frames import read_frame
-from hscbench.jobs import run
 from hscbench.reporting.gallery import close_look, confusion, leading
 from hscbench.storage import read_json, write_json
 
@@ -42,7 +41,3 @@ def main(
     write_json(
         gallery, look | {"confusions": found, "title": f"A close look: {algorithm} on {feature}"}
     )
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,7 +7,6 @@ import numpy as np
 
 from hscbench.features.matrix import as_matrix
 from hscbench.features.stored import restore
-from hscbench.jobs import run
 from hscbench.storage import read_json
 
 
@@ -26,7 +25,3 @@ def main(
     np.save(features, as_matrix(extractor["name"], rows, [image["id"] for image in images]))
     for outdated in set(shards[0].parent.glob("*.npy")).difference(shards):
         outdated.unlink()
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from hscbench.clustering.runs import Run
 from hscbench.datasets.imports import read_clusters
-from hscbench.jobs import run
 from hscbench.storage import read_json
 
 
@@ -14,7 +13,3 @@ def main(table: Path, members: Path, labels: Path, record: Path) -> None:
     ids = [image["id"] for image in collection["images"]]
     found = read_clusters(table, collection["known"], ids)
     Run(list(range(len(found))), found, [math.nan] * len(found)).save(ids, labels, record)
-
-
-if __name__ == "__main__":
-    run(main)

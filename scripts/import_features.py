@@ -6,7 +6,6 @@ import numpy as np
 
 from hscbench.datasets.imports import read_features
 from hscbench.features.matrix import as_matrix
-from hscbench.jobs import run
 from hscbench.storage import read_json
 
 
@@ -14,7 +13,3 @@ def main(table: Path, members: Path, features: Path) -> None:
     collection = read_json(members)
     ids = [image["id"] for image in collection["images"]]
     np.save(features, as_matrix(features.stem, read_features(table, collection["known"], ids), ids))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,6 @@ from typing import Any
 from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thesaurus
 from hscbench.datasets.labels import image_ids
 from hscbench.evaluation.keyword_classes import build_classes, name_classes, size_table
-from hscbench.jobs import run
 from hscbench.storage import read_json, write_csv
 
 
@@ -29,7 +28,3 @@ def main(
         (named, labels), name_classes(classes["constrained"], lists, ids), strict=True
     ):
         write_csv(file, table)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hscbench.jobs import run
 from hscbench.reporting.pages import paper_tex, report_html
 from hscbench.reporting.provenance import provenance_of
 from hscbench.reporting.score_sheet import COLUMNS, merged_scores
@@ -47,7 +46,3 @@ def main(
         (paper, numbers), paper_tex(parts, graphics, name, facts, notices), strict=True
     ):
         file.write_text(text, "utf-8")
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,7 +7,6 @@ import numpy as np
 
 from hscbench.errors import InputError
 from hscbench.features.stored import store
-from hscbench.jobs import run
 from hscbench.storage import read_json, whole, write_json
 
 
@@ -25,7 +24,3 @@ def main(
     record = read_json(target / "provenance.json")
     record["parameters"]["wang"] = None  # a path on one person's machine
     write_json(target / "provenance.json", record, indent=2)
-
-
-if __name__ == "__main__":
-    run(main)

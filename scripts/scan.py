@@ -4,7 +4,6 @@ from pathlib import Path
 
 from hscbench.datasets import wang
 from hscbench.datasets.scan import File, scan
-from hscbench.jobs import run
 from hscbench.storage import read_json, recall, remember, write_json
 
 
@@ -20,7 +19,3 @@ def main(
         by_id = {file["id"]: file for file in found}
         found = [by_id[image] for image in wang.IDS]
     write_json(files, found)
-
-
-if __name__ == "__main__":
-    run(main)

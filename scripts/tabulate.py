@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from hscbench.frames import read_frame
-from hscbench.jobs import run
 from hscbench.plugins import load
 
 
@@ -19,7 +18,3 @@ def main(
     build = load(f"hscbench.reporting.{study}.section:build")
     built = build({file.stem: read_frame(file) for file in evidence}, context)
     built.save(section, tables, figures, study=study, request=context.get("request"))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from hscbench.errors import InputError
 from hscbench.evaluation.verification import differences
-from hscbench.jobs import run
 from hscbench.storage import read_json
 
 
@@ -15,7 +14,3 @@ def main(summary: Path, reference: str) -> None:
         print("Verified: descriptors, labels, scores and verdicts match the reference.")
     else:
         print("Verified: labels, scores and verdicts. Checking the descriptors needs the photos.")
-
-
-if __name__ == "__main__":
-    run(main)

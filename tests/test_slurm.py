@@ -13,12 +13,13 @@ pytestmark = pytest.mark.skipif(
 )
 CONFIG = ("--config", "features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2")
 WAITS_ONCE = """
-import os, pathlib, time
+import os, pathlib, subprocess, time
 
 class Waits:
     def fit_predict(self, X):
         with open("attempts", "a") as file:
-            print(os.environ["SLURM_JOB_ID"], os.environ["SLURM_MEM_PER_NODE"], file=file)
+            ask = ["squeue", "-h", "-j", os.environ["SLURM_JOB_ID"], "-o", "%A %m"]
+            file.write(subprocess.check_output(ask, text=True).replace("M", ""))
         if len(pathlib.Path("attempts").read_text().splitlines()) == 1:
             time.sleep(120)
         return X[:, 0] > 0
@@ -29,7 +30,8 @@ def test_a_cluster_gives_the_results_of_a_local_run(tmp_path):
     photos = make_collection(tmp_path / "photos")
     (local := tmp_path / "local").mkdir()
     hscbench(local, "run", photos, *CONFIG)
-    run = hscbench(tmp_path, "run", photos, "--profile", "slurm", *CONFIG)
+    # As from a submitting host with more cores than a node has.
+    run = hscbench(tmp_path, "run", photos, "--profile", "slurm", "--cores", 16, *CONFIG)
     assert 0 < run.text.count("has been submitted") <= 5  # of 15 jobs
     assert outcome(tmp_path / "results/photos") == outcome(local / "results/photos")
 

@@ -155,7 +155,7 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
     )
     hscbench(tmp_path, "run", "--config", *QUICK, "algorithms=ward,lbg")
     second = tmp_path / "results/second"
-    assert set(read_csv(second / "images.csv")["label"]) == {"1 cat", "2 elm"}
+    assert set(read_csv(second / "images.csv")["label"]) == {"1 elm", "2 cat"}
     assert read_json(second / "provenance.json")["parameters"]["studies"] == [
         "leaderboard",
         "keywords",

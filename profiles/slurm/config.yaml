@@ -2,7 +2,7 @@
 # Needs the slurm extra. profiles/default applies as well.
 executor: slurm
 jobs: 100
-cores: 2          # the most that one job asks for
+max-threads: 2    # the most CPUs that one job asks for
 local-cores: 2
 retries: 2        # each asks for twice the memory and time of the last
 latency-wait: 30
@@ -18,7 +18,12 @@ group-components:
   features: 20
   clusters: 30
   results: 20
+# They run two at a time there, however many cores the submitting host has.
+resources:
+  slots: 2
+set-resource-scopes:
+  slots: local
 
 slurm-status-command: squeue  # works without job accounting too
-slurm-init-seconds-before-status-checks: 5
-seconds-between-status-checks: 5
+slurm-init-seconds-before-status-checks: 2
+seconds-between-status-checks: 3

@@ -8,8 +8,7 @@ from typing import NoReturn
 import typer
 
 from hscbench.catalogue import METRICS
-from hscbench.errors import InputError
-from hscbench.jobs import ERROR
+from hscbench.errors import ERROR, InputError
 from hscbench.studies import STUDIES
 
 app = typer.Typer(help="Benchmark image clustering.", no_args_is_help=True, add_completion=False)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+ERROR = "hscbench: error: "
+
 
 class InputError(ValueError):
     """A mistake in what the user gave. Commands show its message, without a traceback."""

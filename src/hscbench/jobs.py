@@ -1,26 +1,25 @@
-"""What every script in `scripts/` shares: arguments, a log, whole outputs and plain errors."""
+"""Runs one of `scripts/` as a job, with a log, whole outputs and plain errors.
 
+    python -m hscbench.jobs SCRIPT FILES SETTINGS LOG
+
+The script's `main` gets the rule's named inputs, outputs and settings as keyword arguments.
+"""
+
+import gc
 import json
 import logging
+import resource
+import runpy
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from hscbench.errors import InputError
+from hscbench.errors import ERROR, InputError
 from hscbench.storage import whole
 
-ERROR = "hscbench: error: "
-Item = TypeVar("Item")
-
-
-def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
-    """Show a progress bar, if the loop turns out to be long."""
-    from tqdm import tqdm
-
-    interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(items, what, total, leave=False, delay=max(3, interval), mininterval=interval)
+log = logging.getLogger("hscbench")
 
 
 def _paths(files: dict[str, Any], convert: Callable[[str], Path]) -> dict[str, Any]:
@@ -30,26 +29,43 @@ def _paths(files: dict[str, Any], convert: Callable[[str], Path]) -> dict[str, A
     }
 
 
-def run(main: Callable[..., None]) -> None:
-    """Call `main` with the rule's named inputs, outputs and settings as keyword arguments."""
-    files, settings, log = json.loads(sys.argv[1]), json.loads(sys.argv[2]), sys.argv[3]
-    logging.basicConfig(filename=log, filemode="w", encoding="utf-8", format="%(message)s")
-    logging.getLogger("hscbench").setLevel(logging.INFO)
+def _call(script: str, files: dict[str, Any], settings: dict[str, Any]) -> None:
+    main = runpy.run_path(script)["main"]
+    with ExitStack() as outputs:
+        main(
+            **_paths(files["input"], Path),
+            **_paths(files["output"], lambda name: outputs.enter_context(whole(Path(name)))),
+            **settings,
+        )
+
+
+def run(script: str, files: str, settings: str, log_file: str) -> int:
+    logging.basicConfig(filename=log_file, filemode="w", encoding="utf-8", format="%(message)s")
     logging.captureWarnings(True)
+    logging.raiseExceptions = False  # the disk may be full
+    log.setLevel(logging.INFO)
     try:
-        with ExitStack() as outputs:
-            main(
-                **_paths(files["input"], Path),
-                **_paths(files["output"], lambda name: outputs.enter_context(whole(Path(name)))),
-                **settings,
-            )
+        _call(script, json.loads(files), json.loads(settings))
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
     except Exception as error:
         expected = isinstance(error, InputError | OSError)
-        message = str(error) if expected else f"{error!r}; the traceback is in {log}"
+        message = str(error) if expected else f"{error!r}; the traceback is in {log_file}"
         # Where a user's own method raised, its traceback is worth keeping too.
         cause = error.__cause__ if expected else error
-        logging.raiseExceptions = False  # the disk may be full
-        logging.error("%s%s", ERROR, " ".join(message.splitlines()), exc_info=cause)
-        sys.exit(ERROR + message)
+        log.error("%s%s", ERROR, " ".join(message.split()), exc_info=cause)
+        print(ERROR + message, file=sys.stderr)
+        return 1
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    log.info("done: %.2f s of CPU, %.0f MB at the peak", used.ru_utime + used.ru_stime, megabytes)
+    return 0
+
+
+if __name__ == "__main__":
+    # Most jobs are short. Collecting garbage all through their imports, and again as Python
+    # shuts down, would be a fifth of their time.
+    gc.set_threshold(100_000)
+    status = run(*sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

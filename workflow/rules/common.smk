@@ -11,9 +11,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from hscbench.datasets.listing import stamp
-from hscbench.errors import InputError
+from hscbench.errors import ERROR, InputError
 from hscbench.fingerprint import PACKAGE, digest, module_digest, source_digest
-from hscbench.jobs import ERROR
 from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS, RESULTS
 from hscbench.planning.invocation import Invocation
 from hscbench.planning.methods import EXTERNAL
@@ -63,7 +62,7 @@ if SETTINGS.offline:
     PYTHON = ["env", "HF_HUB_OFFLINE=1", *PYTHON]
 # A shell function holds the paths, so that moving the checkout or its Python reruns nothing.
 # `shell:` starts a job three times sooner than `script:`.
-LAUNCH = f'exec {shlex.join(PYTHON)} -P {shlex.quote(str(HOME / "scripts"))}/"$name.py" "$@"'
+LAUNCH = f'exec {shlex.join(PYTHON)} -P -m hscbench.jobs {shlex.quote(str(HOME / "scripts"))}/"$name.py" "$@"'
 shell.prefix("set -euo pipefail; run_script() (name=$1; shift; {LAUNCH}); ")
 SCRIPT = "run_script {params.script} {params.files:q} {params.settings:q} {log:q}"
 
@@ -153,7 +152,7 @@ def needs(cost=Cost()):
     def runtime(wildcards, input, attempt):
         return cost_of(wildcards).minutes(size(wildcards), attempt)
 
-    return dict(mem_mb=mem_mb, runtime=runtime)
+    return dict(mem_mb=mem_mb, runtime=runtime, slots=1)  # see profiles/slurm
 
 
 def grouped(stage):

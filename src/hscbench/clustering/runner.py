@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from hscbench.clustering.runs import SUBSAMPLE_SHARE, Run
 from hscbench.errors import InputError
 from hscbench.hardware import processor
-from hscbench.jobs import progress
+from hscbench.progress import progress
 
 _TIMINGS, _TOO_SLOW_TO_REPEAT, _WARM_UP_IMAGES = 3, 5.0, 2000
 

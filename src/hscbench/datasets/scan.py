@@ -13,8 +13,8 @@ from typing import TypedDict
 from hscbench.datasets.images import decode
 from hscbench.datasets.listing import is_hidden, stamp, walk
 from hscbench.errors import InputError, some
-from hscbench.jobs import progress
 from hscbench.parallel import thread_count
+from hscbench.progress import progress
 
 # Formats that we cannot read are here too, so that such photos are never dropped in silence.
 _SUFFIXES = "jpg jpeg jpe jfif png webp tif tiff bmp gif ppm pgm pbm pnm avif jp2 "

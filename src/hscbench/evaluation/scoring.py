@@ -6,7 +6,7 @@ import pandas as pd
 from hscbench.clustering.runs import Run, Runs
 from hscbench.evaluation.scores import cluster_purities, pair_scores, score
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import progress
+from hscbench.progress import progress
 from hscbench.studies import CHANCE, SCORES
 
 

@@ -14,7 +14,7 @@ from hscbench.distances import pairwise
 from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.shapes import Shape, make_shapes
 from hscbench.evaluation.truth import Truth
-from hscbench.jobs import progress
+from hscbench.progress import progress
 
 GOOD_SIGMA, BAD_SIGMA = 0.09, 0.8  # the text's two values
 MOST_IMAGES, SWEEP_STEPS = 2000, 21

@@ -8,8 +8,8 @@ import numpy as np
 from hscbench.datasets.images import read_image
 from hscbench.datasets.listing import stamp
 from hscbench.errors import InputError
-from hscbench.jobs import progress
 from hscbench.plugins import blaming, load
+from hscbench.progress import progress
 
 _BATCH = 32
 

@@ -94,12 +94,15 @@ class Methods:
     def _check_names(self) -> None:
         settings = self.settings
         # A table belongs to one collection, but the lists of names cover them all.
-        others = [each for each in settings.collections.values() if each]
+        others = [each for each in (settings, *settings.collections.values()) if each]
         features = [*self.features, *(name for each in others for name in each.feature_tables)]
-        tables = [name for each in (self.collection, *others) for name in each.cluster_tables]
+        tables = [name for each in others for name in each.cluster_tables]
         for kind, names, valid in (
-            ("feature", [*(settings.features or ()), *settings.distances], features),
-            ("feature", [settings.sigma_feature], list(self.features)),
+            (
+                "feature",
+                [*(settings.features or ()), *settings.distances, settings.sigma_feature],
+                features,
+            ),
             ("algorithm", settings.algorithms or (), [*self.algorithms, *tables]),
             ("distance", settings.distances.values(), METRICS),
             ("feature or algorithm", settings.parameters, [*self.features, *self.algorithms]),

@@ -60,6 +60,8 @@ class Request:
         methods = self.run.methods[name]
         if "keywords" in studies and not methods.collection.keywords:
             raise InputError(f"the target keywords needs keywords= for {name}: id, keywords")
+        if "sigma" in studies and self.run.settings.sigma_feature not in methods.features:
+            raise InputError(f"sigma_feature is a table that {name} does not have")
         pairs = requested(methods) * ("leaderboard" in studies) + PAPER_PAIRS * ("paper" in studies)
         for feature, algorithm in pairs:
             if feature != EXTERNAL:

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from hscbench.jobs import ERROR
+from hscbench.errors import ERROR
 from hscbench.storage import read_json
 from hscbench.studies import STUDIES
 
