@@ -142,6 +142,8 @@ def test_features_from_arrays(tmp_path):
 
 def test_clusters_from_one_column_or_from_seeds(table):
     assert read_clusters(table("id,group\n1,b\n01,a\n001,b\n"), IDS, IDS).tolist() == [[1, 0, 1]]
+    with pytest.raises(InputError, match="line 3: 'n/a'"):
+        read_clusters(table("id,cluster\n1,0\n01,n/a\n001,1.0\n"), IDS, IDS)
     seeds = table("id,seed_0,seed_1\n1,0,0\n01,0,1\n001,1,1\n")
     assert read_clusters(seeds, IDS, IDS).tolist() == [[1, 0, 0], [1, 1, 0]]
 

@@ -105,5 +105,6 @@ def list_methods() -> None:
         print(f"  {name:14}{feature.about} [{feature.metric}]")
     print("Algorithms")
     for name, algorithm in methods.algorithms.items():
-        print(f"  {name:14}{algorithm.about}{' [n×n memory]' * bool(algorithm.matrices)}")
+        print(f"  {name:14}{algorithm.about}{' [dense]' * bool(algorithm.matrices)}")
+    print("  A dense algorithm holds a matrix of all pairs of images.")
     print(f"Distances\n  {', '.join(METRICS)}")

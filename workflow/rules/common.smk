@@ -191,6 +191,7 @@ def finished(wildcards):
 
 
 def print_results():
+    sys.stdout.reconfigure(errors="replace")
     for name, studies in request().asked.items():
         print(closing_words(RESULTS / name, studies))
     if set(rules.rank.output) <= set(finished(None)):

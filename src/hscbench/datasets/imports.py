@@ -1,6 +1,7 @@
 """Features and cluster labels that were made elsewhere."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -55,6 +56,19 @@ def read_features(path: Path, ids: list[str], needed: list[str]) -> np.ndarray:
     return np.stack([np.frombuffer(found[image]) for image in needed])
 
 
+def _cluster_names(table: UserTable, column: str) -> list[str]:
+    """Clusters are all named or all numbered: among numbers, a word means a missing value."""
+    cells, numbers = table.column(column), {}
+    for cell in set(cells):
+        with suppress(ValueError):
+            if float(cell).is_integer():
+                numbers[cell] = f"{float(cell):020.0f}"
+    for line, cell in zip(table.rows, cells, strict=True):
+        if numbers and cell and cell not in numbers:
+            raise InputError(f"{table.path}, line {line}: '{cell}' is not a cluster's number")
+    return [numbers.get(cell, cell) for cell in cells]
+
+
 def read_clusters(path: Path, ids: list[str], needed: list[str]) -> np.ndarray:
     """A row of cluster numbers for each run: the column `cluster`, or `seed_0`, `seed_1`, …"""
     table = read_table(path, "id")
@@ -64,6 +78,6 @@ def read_clusters(path: Path, ids: list[str], needed: list[str]) -> np.ndarray:
         raise InputError(f"{path} needs a column called cluster, or seed_0, seed_1 and so on")
     images, numbered = match_ids(path, table.column("id"), ids), []
     for name in runs or others:
-        found = one_each(path, images, table.column(name), needed, "cluster")
+        found = one_each(path, images, _cluster_names(table, name), needed, "cluster")
         numbered.append(np.unique([found[image] for image in needed], return_inverse=True)[1])
     return np.array(numbered)

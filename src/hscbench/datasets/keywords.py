@@ -1,6 +1,7 @@
 """Keyword lists as 0/1 vectors, extended by a thesaurus."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -13,6 +14,11 @@ from hscbench.datasets.user_tables import read_table
 from hscbench.errors import InputError, some
 
 _BETWEEN = re.compile(r"[;,|\n]")
+
+
+def folded(word: str) -> str:
+    """One spelling for a keyword, whatever its letter case or width."""
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".")
 
 
 def _split(cells: Iterable[str]) -> list[str]:
@@ -31,15 +37,19 @@ def read_keywords(path: Path, ids: list[str], needed: list[str]) -> list[list[st
         found[image] += _split([row[column], *row[width:]])
     if missing := [image for image in needed if image not in found]:
         raise InputError(f"{path} has no row for {some(missing)}")
+    if not any(found.values()):
+        raise InputError(f"{path}: the column keywords is empty")
     return [found[image] for image in needed]
 
 
 def read_thesaurus(path: Path) -> dict[str, set[str]]:
-    """Every ancestor of each term, all in lower case."""
+    """Every ancestor of each term, all `folded`."""
     table = read_table(path, "term", "broader term")
     broader = defaultdict(set)
     for term, above in zip(table.column("term"), table.column("broader term"), strict=True):
-        broader[term.casefold()].update(_split([above.casefold()]))
+        if not term:
+            raise InputError(f"{path}: the broader term '{above}' has no term beside it")
+        broader[folded(term)].update(_split([folded(above)]))
     ancestors: dict[str, set[str]] = {}
     try:
         for term in TopologicalSorter(broader).static_order():
@@ -54,7 +64,7 @@ def keyword_vectors(
     lists: list[list[str]], ancestors: Mapping[str, set[str]]
 ) -> tuple[np.ndarray, list[str]]:
     """A 0/1 row for each image, over its keywords and their ancestors; and the columns' terms."""
-    sets = [{word.casefold() for word in words} for words in lists]
+    sets = [{folded(word) for word in words} for words in lists]
     sets = [words.union(*(ancestors.get(word, ()) for word in words)) for words in sets]
     column = {term: index for index, term in enumerate(sorted(set().union(*sets)))}
     vectors = np.zeros((len(sets), max(1, len(column))), np.uint8)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hscbench.clustering.agglomerative import Agglomerative
+from hscbench.datasets.keywords import folded
 from hscbench.distances import pairwise
 
 LINKAGES = ("single", "complete", "constrained")
@@ -55,13 +56,13 @@ def name_classes(
     classes: list[KeywordClass], keywords: list[list[str]], ids: list[str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The kept classes with their three commonest keywords, and a table of labels."""
-    spelling = {word.casefold(): word for words in reversed(keywords) for word in words}
+    spelling = {folded(word): word for words in reversed(keywords) for word in words}
     labels = pd.DataFrame({"id": ids, "label": "", "dropped": ""})
     rows: list[tuple[str, int, str]] = []
     for each in classes:
         labels.loc[each.members, "dropped"] = each.dropped
         if not each.dropped:
-            counts = Counter(w for i in each.members for w in {w.casefold() for w in keywords[i]})
+            counts = Counter(w for i in each.members for w in {folded(w) for w in keywords[i]})
             top = [spelling[word] for word in sorted(counts, key=lambda w: (-counts[w], w))[:3]]
             rows.append((f"{len(rows) + 1} {top[0]}", len(each.members), ", ".join(top)))
             labels.loc[each.members, "label"] = rows[-1][0]

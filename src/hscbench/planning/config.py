@@ -29,6 +29,8 @@ def _read(file: Path) -> dict[str, Any]:
         if mark is None:
             raise InputError(f"{file} is not readable text; save it as UTF-8") from None
         problem = str(getattr(error, "problem", "")).replace("'\\t'", "tab")
+        if "\N{NO-BREAK SPACE}".encode() in file.read_bytes():
+            problem += "; the file holds no-break spaces, so retype its spaces"
         raise InputError(f"{file}, line {mark.line + 1}: {problem}") from None
     if not isinstance(values, dict | None):
         raise InputError(f"{file} must hold lines of the form 'key: value'")
