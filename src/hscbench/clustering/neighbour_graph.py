@@ -1,7 +1,7 @@
 """The sparse graph that `hsc_plus` works on, and the sums over groups of its nodes."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 NEIGHBOURS = 25
 ONE_WAY = 0.03  # enough to attach an outlier, too little to let a hub tie classes together
@@ -25,9 +25,10 @@ def mutual_graph(neighbours: np.ndarray) -> csr_array:
     return csr_array(ranks * ranks.T + ONE_WAY * (ranks + ranks.T))
 
 
-def membership(groups: np.ndarray) -> csr_array:
+def membership(groups: np.ndarray) -> csc_array:
     """A 0/1 matrix with a row for each group and a column for each node."""
-    return csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+    n = len(groups)
+    return csc_array((np.ones(n, np.float32), groups, np.arange(n + 1)), (groups.max() + 1, n))
 
 
 def group_means(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -38,4 +39,4 @@ def group_means(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
 def contract(graph: csr_array, groups: np.ndarray) -> csr_array:
     """The graph between groups, with the weight inside each on its diagonal."""
     members = membership(groups)
-    return members @ graph @ members.T
+    return members.tocsr() @ graph @ members.T
