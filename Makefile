@@ -24,6 +24,7 @@ reference: .venv/ready
 lock:
 	uv pip compile pyproject.toml --extra dev --extra slurm --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --no-annotate --output-file envs/requirements.lock
+	sed -i "s/^# locks: .*/# locks: $$(cat envs/*.lock | sha256sum | cut -c1-16)/" envs/*.yaml
 
 .venv/ready: envs/requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,5 @@
 # For `--sdm conda`: the same, with PyTorch, for the feature dinov2 alone.
+# locks: a4a5adee80516d9d
 channels:
   - conda-forge
 dependencies:

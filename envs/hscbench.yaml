@@ -1,4 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
+# locks: a4a5adee80516d9d
 channels:
   - conda-forge
 dependencies:

@@ -1,6 +1,7 @@
 """Settings, their mistakes, and what a plan leaves out."""
 
 import ast
+import hashlib
 
 import pytest
 from pipeline import ROOT
@@ -34,6 +35,13 @@ def test_the_shipped_config_states_every_default():
     lines = (ROOT / "config.yaml").read_text("utf-8").splitlines()
     stated = {line.partition(":")[0] for line in lines if line[:1].isalpha()}
     assert stated == set(Settings.model_fields)
+
+
+def test_conda_environments_change_when_a_lock_file_does():
+    """Snakemake rebuilds an environment only when its own file changes. Run `make lock`."""
+    locks = b"".join(file.read_bytes() for file in sorted(ROOT.glob("envs/*.lock")))
+    for name in ("hscbench", "dinov2"):
+        assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
 def test_values_as_snakemake_hands_them_over():
@@ -169,6 +177,6 @@ def test_imports_run_against_the_flow_of_data():
 
 
 def test_the_launcher_gathers_targets_and_config(folder):
-    given = ["photos", "-C", "seeds=2", "sigma", "--cores", "1", "--config", "clusters=3"]
+    given = ["-C", "seeds=2", "sigma", "--cores", "1", "photos", "--config", "clusters=3"]
     config = ["--config", f"images={folder / 'photos'}", "seeds=2", "clusters=3"]
     assert snakemake_arguments(given) == ["sigma", "--cores", "1", *config]

@@ -36,6 +36,15 @@ def test_a_cluster_gives_the_results_of_a_local_run(tmp_path):
     assert outcome(tmp_path / "results/photos") == outcome(local / "results/photos")
 
 
+def test_any_other_scheduler_by_its_submit_command(tmp_path):
+    make_collection(tmp_path / "photos")
+    submit = "sbatch --parsable -c {threads} --mem {resources.mem_mb} -t {resources.runtime}"
+    generic = ("--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs", 4)
+    target = "results/photos/clusters/color/ward.csv"
+    assert "external jobid" in hscbench(tmp_path, "run", "photos", target, *generic).text
+    assert (tmp_path / target).exists()
+
+
 def test_a_cancelled_job_is_retried_with_more_memory(tmp_path):
     make_collection(tmp_path / "photos")
     (tmp_path / "waits.py").write_text(WAITS_ONCE)

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Imported on first use, so that a job pays only for the libraries that it needs.
 _HOMES = {
     "read_image": "datasets.images",

@@ -1,18 +1,20 @@
 """The `hscbench` command: the workflow, from any folder."""
 
-import os
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
 from hscbench.catalogue import METRICS
+from hscbench.datasets.download import is_url
 from hscbench.errors import ERROR, InputError
 from hscbench.studies import STUDIES
 
 app = typer.Typer(help="Benchmark image clustering.", no_args_is_help=True, add_completion=False)
-TARGETS = ("all", *STUDIES, "verify", "demo", "reference")
+TARGETS = ("all", *STUDIES, "verify", "demo")
+_RESULT_SUFFIXES = (".npy", ".csv", ".md", ".tex", ".pdf", ".png", ".svg", ".html", ".json")
 
 
 def home() -> Path:
@@ -25,37 +27,43 @@ def _stop(message: object) -> NoReturn:
     sys.exit(f"{ERROR}{message}")
 
 
+def _split(arguments: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """Snakemake's options, the KEY=VALUE pairs of every `--config`, and the other words."""
+    from snakemake.cli import get_argument_parser  # the other commands start sooner without it
+
+    rest, config, in_config = [], [], False
+    for argument in arguments:
+        is_pair = in_config and "=" in argument and not argument.startswith("-")
+        in_config = is_pair or argument in ("--config", "-C")
+        if is_pair:
+            config.append(argument)
+        elif not in_config:
+            rest.append(argument)
+    parsed, extra = get_argument_parser().parse_known_args(rest)
+    words = [*parsed.targets, *(each for each in extra if not each.startswith("-"))]
+    for word in words:
+        rest.remove(word)
+    return rest, config, words
+
+
 def snakemake_arguments(arguments: list[str]) -> list[str]:
     """Snakemake keeps only its last `--config`, and fails on a target after one: mend both."""
-    targets, options, config = [], [], []
-    place = "start"
-    for argument in arguments:
-        if argument in ("--config", "-C"):
-            place = "config"
-        elif argument.startswith("-"):
-            place = "options"
-            options.append(argument)
-        elif place == "options":
-            options.append(argument)
-        elif argument in TARGETS:
-            targets.append(argument)
-        elif place == "config" or ("=" in argument and not Path(argument).exists()):
-            config.append(argument)
-        elif (
-            argument.startswith("results/")
-            and Path(argument).suffix
-            and not Path(argument).is_dir()
-        ):
-            targets.append(argument)
+    options, config, words = _split(arguments)
+    targets = []
+    for word in words:
+        path = Path(word).expanduser()
+        if word in TARGETS or (word.startswith("results/") and path.suffix in _RESULT_SUFFIXES):
+            targets.append(word)
+        elif "=" in word and not is_url(word) and not path.exists():
+            config.append(word)
         elif any(each.startswith("images=") for each in config):
-            raise InputError(f"'{argument}' is not a target. Targets: {', '.join(TARGETS)}")
+            raise InputError(f"'{word}' is not a target. Targets: {', '.join(TARGETS)}")
         else:
             # Snakemake reads a value as YAML, which would garble a name such as 007 or [old].
-            path = argument if "://" in argument else Path(argument).expanduser().absolute()
-            config.append(f"images={path}")
-    for index, option in enumerate(options[:-1]):
-        shipped = home() / "profiles" / options[index + 1]
-        if option == "--profile" and shipped.is_dir() and not Path(options[index + 1]).exists():
+            config.insert(0, f"images={word if is_url(word) else path.absolute()}")
+    for index, (option, value) in enumerate(pairwise(options)):
+        shipped = home() / "profiles" / value
+        if option == "--profile" and shipped.is_dir() and not Path(value).exists():
             options[index + 1] = str(shipped)
     return [*targets, *options, *(["--config", *config] if config else [])]
 
@@ -72,8 +80,9 @@ def run(context: typer.Context) -> None:
         arguments = snakemake_arguments(context.args)
     except InputError as error:
         _stop(error)
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(home() / "Snakefile")]
-    os.execv(sys.executable, [*command, *arguments])
+    from snakemake.cli import main
+
+    main([*arguments, "--snakefile", str(home() / "Snakefile")])
 
 
 @app.command()

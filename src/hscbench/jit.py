@@ -3,12 +3,14 @@
 import inspect
 import os
 import pickle
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
@@ -37,7 +39,8 @@ class _Entries:
         closure = [getattr(value, "__qualname__", value) for value in cells]
         code = self.function.__code__
         where = (code.co_qualname, code.co_firstlineno, code.co_code.hex())
-        return self.folder / digest(where, closure, str(signature), processor, numba.__version__)
+        versions = (sys.version, numba.__version__, np.__version__)
+        return self.folder / digest(where, closure, str(signature), processor, versions)
 
     def load(self, key: tuple[Any, ...]) -> Any:
         with suppress(OSError, EOFError, pickle.UnpicklingError):

@@ -8,16 +8,17 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from hscbench import __version__
 from hscbench.hardware import processor
 from hscbench.reporting.summary import STORED_NOTICE
 from hscbench.storage import UNDEFINED
 
-_PACKAGES = """hscbench snakemake numpy scipy numba llvmlite scikit-learn scikit-image pillow pandas
+_PACKAGES = """snakemake numpy scipy numba llvmlite scikit-learn scikit-image pillow pandas
     matplotlib seaborn torch transformers"""
 
 
 def _versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
+    versions = {"hscbench": __version__, "python": platform.python_version()}
     for package in _PACKAGES.split():
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
