@@ -10,6 +10,7 @@ import json
 import logging
 import resource
 import runpy
+import shutil
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -19,6 +20,7 @@ from typing import Any
 from hscbench.errors import ERROR, InputError
 from hscbench.storage import whole
 
+_NO_ROOM = 10**6  # bytes; NumPy reports a full disk without saying so
 log = logging.getLogger("hscbench")
 
 
@@ -51,6 +53,8 @@ def run(script: str, files: str, settings: str, log_file: str) -> int:
     except Exception as error:
         expected = isinstance(error, InputError | OSError)
         message = str(error) if expected else f"{error!r}; the traceback is in {log_file}"
+        if isinstance(error, OSError) and shutil.disk_usage(".").free < _NO_ROOM:
+            message = f"the disk is full ({message})"
         # Where a user's own method raised, its traceback is worth keeping too.
         cause = error.__cause__ if expected else error
         log.error("%s%s", ERROR, " ".join(message.split()), exc_info=cause)
@@ -66,6 +70,9 @@ if __name__ == "__main__":
     # Most jobs are short. Collecting garbage all through their imports, and again as Python
     # shuts down, would be a fifth of their time.
     gc.set_threshold(100_000)
+    # CPython keeps frames in 16 kB chunks, and maps and unmaps one at each call across a chunk's
+    # end: 36,000 times while SciPy is imported. One large frame makes a chunk with room for all.
+    run.__code__ = run.__code__.replace(co_stacksize=70_000)
     status = run(*sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -1,5 +1,7 @@
 """The hierarchical spectral clustering of Yang, Wang and Li: the paper's `hsc`."""
 
+from functools import cache, partial
+from operator import call
 from typing import Self
 
 import numpy as np
@@ -13,8 +15,10 @@ from hscbench.clustering.linkage import agglomerate, check_linkage
 from hscbench.clustering.sigma import MODE_BINS, check_sigma, choose_sigma, first_copies
 from hscbench.distances import pairwise
 from hscbench.errors import InputError
+from hscbench.parallel import thread_count, thread_map
 
 UNGROUPED = -1
+ONE_THREAD_UP_TO = 1500  # images; a larger cut uses every core itself
 
 
 class HSC(Clusterer):
@@ -75,25 +79,33 @@ class HSC(Clusterer):
 
         group_of = np.full(n, UNGROUPED)
 
+        def group(members: np.ndarray) -> None:
+            group_of[members], _ = agglomerate(
+                X,
+                distances,
+                members,
+                metric=self.metric,
+                linkage=self.linkage,
+                constraint=self.constraint,
+                threshold=self.threshold * mean_distance,
+            )
+
         def split(members: np.ndarray) -> np.ndarray:
+            plain_cut = cache(
+                partial(bisect, distances, sigma, first[members], self.laplacian, self.cut)
+            )
             if len(members) < n:
                 # A cluster made of whole groups would merge into just those groups again.
                 if group_of[members[0]] == UNGROUPED:
-                    group_of[members], _ = agglomerate(
-                        X,
-                        distances,
-                        members,
-                        metric=self.metric,
-                        linkage=self.linkage,
-                        constraint=self.constraint,
-                        threshold=self.threshold * mean_distance,
-                    )
+                    # Most rounds leave one group, so an idle core starts on the plain cut.
+                    idle_core = thread_count() > 1 and len(members) <= ONE_THREAD_UP_TO
+                    thread_map(call, [partial(group, members), *[plain_cut] * idle_core])
                 groups = np.unique(group_of[members], return_inverse=True)[1]
                 self.groups_.append(int(groups.max()) + 1)
                 if groups.any() and (side := self._split_centres(X, members, groups)) is not None:
                     return side
             group_of[members] = UNGROUPED
-            return bisect(distances, sigma, first[members], self.laplacian, self.cut)
+            return plain_cut()
 
         with one_thread("blas"):
             self.labels_ = split_largest(first, self.n_clusters, split)

@@ -16,7 +16,7 @@ from hscbench.errors import InputError
 from hscbench.hardware import processor
 from hscbench.progress import progress
 
-_TIMINGS, _TOO_SLOW_TO_REPEAT, _WARM_UP_IMAGES = 3, 5.0, 2000
+_TIMINGS, _TOO_SLOW_TO_REPEAT, _WARM_UP_IMAGES = 3, 5.0, 500
 
 
 @dataclass
@@ -113,7 +113,7 @@ def run_estimator(
     all_seeds = list(range(seed, seed + (seeds if method.random else 1)))
     with threadpool_limits(1):
         with suppress(Exception):  # a real fault comes again below, on the real input
-            method.fit(order[:_WARM_UP_IMAGES], seed)
+            method.fit(order[: max(_WARM_UP_IMAGES, 30 * clusters)], seed)
         work = [(method.fit, rows, seed + draw) for draw, rows in enumerate(draws)]
         work += [(method.timed, order, each) for each in all_seeds]
         fits = [
