@@ -1,7 +1,7 @@
 """The hierarchical spectral clustering of Yang, Wang and Li: the paper's `hsc`."""
 
+from collections.abc import Callable
 from functools import cache, partial
-from operator import call
 from typing import Self
 
 import numpy as np
@@ -99,7 +99,8 @@ class HSC(Clusterer):
                 if group_of[members[0]] == UNGROUPED:
                     # Most rounds leave one group, so an idle core starts on the plain cut.
                     idle_core = thread_count() > 1 and len(members) <= ONE_THREAD_UP_TO
-                    thread_map(call, [partial(group, members), *[plain_cut] * idle_core])
+                    tasks: list[Callable[[], object]] = [partial(group, members), plain_cut]
+                    thread_map(lambda task: task(), tasks if idle_core else tasks[:1])
                 groups = np.unique(group_of[members], return_inverse=True)[1]
                 self.groups_.append(int(groups.max()) + 1)
                 if groups.any() and (side := self._split_centres(X, members, groups)) is not None:
