@@ -72,7 +72,7 @@ def cluster(variant, X, n_clusters, metric, seed):
         return HSCPlus(n_clusters, metric, seed).fit_predict(X)
 
 
-def scores(folder, features, variants, seeds):
+def scores(folder, features, variants, seeds, subsets):
     """One record for each feature, variant and seed, with rows shuffled as the workflow does."""
     labels = pd.read_csv(folder / "images.csv", dtype=str, keep_default_na=False)["label"]
     truth, classes = pd.factorize(labels)
@@ -80,9 +80,12 @@ def scores(folder, features, variants, seeds):
         X = np.load(folder / "features" / f"{feature}.npy")
         metric = FEATURES[feature].metric
         for seed in tqdm(range(seeds), f"{folder.name} {feature}", leave=False, disable=None):
-            order = np.random.default_rng(seed).permutation(len(X))
+            random = np.random.default_rng(seed)
+            order = random.permutation(len(X))
+            if subsets:
+                order = order[np.isin(truth[order], random.permutation(len(classes))[:10])]
             for variant in variants:
-                found = cluster(variant, X[order], len(classes), metric, seed)
+                found = cluster(variant, X[order], len(set(truth[order])), metric, seed)
                 yield variant, folder.name, seed, adjusted_rand_score(truth[order], found)
 
 
@@ -92,6 +95,7 @@ def main():
     parser.add_argument("--features", nargs="+", default=PAPER_FEATURES, choices=FEATURES)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--peer", action="store_true", help=f"add a row for {PEER} (slow)")
+    parser.add_argument("--subsets", action="store_true", help="ten other classes for each seed")
     options = parser.parse_args()
     variants = [*VARIANTS, PEER] if options.peer else list(VARIANTS)
     for folder in options.folders:
@@ -102,7 +106,7 @@ def main():
         [
             record
             for folder in options.folders
-            for record in scores(folder, options.features, variants, options.seeds)
+            for record in scores(folder, options.features, variants, options.seeds, options.subsets)
         ],
         columns=["variant", "collection", "seed", "ari"],
     )
