@@ -53,7 +53,7 @@ def add_oddities(folder):
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report") / "it's mine"
+    folder = tmp_path_factory.mktemp("report") / "it's #1: mine"
     photos = make_collection(folder / "mes photos é", AWKWARD)
     add_oddities(photos / AWKWARD[0])
     hscbench(

@@ -1,5 +1,6 @@
 """The `hscbench` command: the workflow, from any folder."""
 
+import json
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -59,8 +60,9 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
         elif any(each.startswith("images=") for each in config):
             raise InputError(f"'{word}' is not a target. Targets: {', '.join(TARGETS)}")
         else:
-            # Snakemake reads a value as YAML, which would garble a name such as 007 or [old].
-            config.insert(0, f"images={word if is_url(word) else path.absolute()}")
+            # Snakemake reads a value as YAML, which would garble a name such as 007 or "set #2".
+            images = word if is_url(word) else str(path.absolute())
+            config.insert(0, f"images={json.dumps(images, ensure_ascii=False)}")
     for index, (option, value) in enumerate(pairwise(options)):
         shipped = home() / "profiles" / value
         if option == "--profile" and shipped.is_dir() and not Path(value).exists():

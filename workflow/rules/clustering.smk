@@ -28,6 +28,7 @@ rule cluster:
                 "clusterer": methods(w).clusterer(w.algorithm, w.feature),
                 "repeats": plan(w).repeats,
             },
+            content,
         ),
     shell:
         SCRIPT
