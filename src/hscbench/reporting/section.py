@@ -16,7 +16,8 @@ Context = dict[str, Any]  # the collection and the settings; see `planning.plan.
 
 
 def shown(value: float, form: str = ".3f") -> str:
-    return UNDEFINED if math.isnan(value) else f"{value:{form}}".replace("-", "−")
+    no_minus_zero = f"z{form}" if form.startswith(".") else form
+    return UNDEFINED if math.isnan(value) else f"{value:{no_minus_zero}}".replace("-", "−")
 
 
 def shown_seconds(value: float) -> str:
