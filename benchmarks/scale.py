@@ -77,6 +77,7 @@ def plot(table: pd.DataFrame, file: Path) -> None:
     memory.set(xlabel="Images", ylabel="Largest job, MB", ylim=(0, None))
     plain_log_axis(seconds.yaxis)
     seconds.set_xticks(table["images"], [f"{images:,}" for images in table["images"]])
+    seconds.minorticks_off()
     seconds.legend()
     save(figure, [file])
 

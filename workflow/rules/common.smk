@@ -56,10 +56,11 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
         LIBRARY.parent.mkdir(exist_ok=True)
         LIBRARY.unlink(missing_ok=True)
         LIBRARY.symlink_to(PACKAGE.resolve())
-    PYTHON = ["env", f"PYTHONPATH={LIBRARY.parent}", "python"]
+    PYTHON = [f"PYTHONPATH={LIBRARY.parent}", "python"]
     os.environ.update(HSCBENCH_ENVS=str(HOME / "envs"))
-if SETTINGS.offline:
-    PYTHON = ["env", "HF_HUB_OFFLINE=1", *PYTHON]
+# Repeated fits reuse freed memory instead of faulting it in anew, which also steadies their times.
+VARIABLES = ["MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=134217728"]
+PYTHON = ["env", *VARIABLES, *["HF_HUB_OFFLINE=1"] * SETTINGS.offline, *PYTHON]
 # A shell function holds the paths, so that moving the checkout or its Python reruns nothing.
 # `shell:` starts a job three times sooner than `script:`.
 LAUNCH = f'exec {shlex.join(PYTHON)} -P -m hscbench.jobs {shlex.quote(str(HOME / "scripts"))}/"$name.py" "$@"'

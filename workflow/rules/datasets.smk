@@ -27,6 +27,7 @@ rule scan:
         files="results/{collection}/work/files.json",
     log:
         "results/{collection}/logs/scan.log",
+    priority: 1  # a fault in any collection shows before hours are spent on another
     conda:
         ENVIRONMENT
     threads: 8

@@ -82,7 +82,7 @@ def distances_if_read(wildcards):
 def clustering_cost(wildcards):
     algorithm = methods(wildcards).algorithms[wildcards.algorithm]
     return Cost(
-        copies=8,
+        copies=16,
         matrices=algorithm.matrices + algorithm.reads_distances,  # the mapped file counts too
         seconds_per_image=0.1,
         seconds_per_million_pairs=20 if algorithm.matrices else 0.2,

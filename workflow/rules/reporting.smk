@@ -67,6 +67,7 @@ rule gallery:
         sheets=directory("results/{collection}/sheets/{study}"),
     log:
         "results/{collection}/logs/gallery/{study}.log",
+    priority: -1  # last, where it fills the core that scoring and drawing leave idle
     group:
         grouped("results")
     conda:
