@@ -1,5 +1,7 @@
 """One algorithm on one feature: every seed, and every subsample."""
 
+import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,13 @@ import numpy as np
 from hscbench.clustering.runner import run_estimator
 from hscbench.plugins import blaming, load
 from hscbench.storage import read_csv
+
+
+def _import_scikit_learn_alone() -> None:
+    """It imports pandas if it can, and does not need it for arrays: a tenth of a short job."""
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    import_module("sklearn")
+    del sys.modules["pandas"]
 
 
 def main(
@@ -19,6 +28,7 @@ def main(
     clusterer: dict[str, Any],
     repeats: dict[str, Any],
 ) -> None:
+    _import_scikit_learn_alone()
     with blaming(f"algorithm {clusterer['name']} on {features.stem}"):
         result = run_estimator(
             load(clusterer["target"]),

@@ -178,5 +178,5 @@ def test_imports_run_against_the_flow_of_data():
 
 def test_the_launcher_gathers_targets_and_config(folder):
     given = ["-C", "seeds=2", "sigma", "--cores", "1", "photos", "--config", "clusters=3"]
-    config = ["--config", f'images="{folder}/photos"', "seeds=2", "clusters=3"]
+    config = ["--config", f"images={folder}/photos", "seeds=2", "clusters=3"]
     assert snakemake_arguments(given) == ["sigma", "--cores", "1", *config]

@@ -1,6 +1,7 @@
 """The `hscbench` command: the workflow, from any folder."""
 
 import json
+import re
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -47,6 +48,11 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str], list[str]]:
     return rest, config, words
 
 
+def _as_text(place: str) -> str:
+    """Snakemake reads a value as YAML, which garbles "set #2", and strips quotes at its ends."""
+    return f" {json.dumps(place, ensure_ascii=False)} " if re.search(r" #|: |:$", place) else place
+
+
 def snakemake_arguments(arguments: list[str]) -> list[str]:
     """Snakemake keeps only its last `--config`, and fails on a target after one: mend both."""
     options, config, words = _split(arguments)
@@ -60,9 +66,8 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
         elif any(each.startswith("images=") for each in config):
             raise InputError(f"'{word}' is not a target. Targets: {', '.join(TARGETS)}")
         else:
-            # Snakemake reads a value as YAML, which would garble a name such as 007 or "set #2".
             images = word if is_url(word) else str(path.absolute())
-            config.insert(0, f"images={json.dumps(images, ensure_ascii=False)}")
+            config.insert(0, f"images={_as_text(images)}")
     for index, (option, value) in enumerate(pairwise(options)):
         shipped = home() / "profiles" / value
         if option == "--profile" and shipped.is_dir() and not Path(value).exists():
