@@ -33,5 +33,6 @@ def test_the_demo_from_a_git_url(tmp_path):
     command = install(f"git+{ROOT.as_uri()}", tmp_path / "env")
     run = hscbench(tmp_path, "run", "demo", "--config", "seeds=2", "subsamples=2", command=command)
     assert run.jobs["extract"] == 5 and "wang" not in run.text.lower()
+    assert "wang" not in (tmp_path / "results/demo/provenance.json").read_text("utf-8").lower()
     scores = read_frame(tmp_path / "results/demo/scores.csv").groupby("algorithm")["ari"].mean()
     assert scores["hsc"] > 0.2 > scores["chance"]

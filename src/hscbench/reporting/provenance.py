@@ -61,6 +61,6 @@ def provenance_of(
             "cores": os.cpu_count(),
             "timed_on": sorted({row["hardware"] for row in scores} - {"", UNDEFINED}),
         },
-        "parameters": parameters,
+        "parameters": {k: v for k, v in parameters.items() if name == "wang" or "wang" not in k},
         "sigma_and_groups": runs,
     }

@@ -42,7 +42,8 @@ def closing_words(folder: Path, studies: list[str]) -> str:
             f"No source gave the photos ({'; '.join(source['failures'])}). To try again, "
             "run the same command with -R fetch; or give a copy as --config wang=PATH."
         )
-    wrapped = [textwrap.fill(text, 100, break_on_hyphens=False) + "\n" for text in sentences]
+    wrapper = textwrap.TextWrapper(100, break_on_hyphens=False, break_long_words=False)
+    wrapped = [wrapper.fill(text) + "\n" for text in sentences]
     where = f"Open {folder / 'report.html'}. Tables, figures, scores and paper.tex are beside it."
     return "\n".join([f"\n{folder.name}\n", *tables, *wrapped, where])
 
