@@ -1,6 +1,7 @@
 """How the workflow's own files are written and read."""
 
 import csv
+import hashlib
 import json
 import math
 import re
@@ -37,6 +38,11 @@ def whole(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         remove(scratch)
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def read_json(path: Path) -> Any:

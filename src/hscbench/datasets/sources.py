@@ -10,7 +10,7 @@ from hscbench.datasets import wang
 from hscbench.datasets.archives import unpack
 from hscbench.datasets.download import download, is_url
 from hscbench.errors import InputError
-from hscbench.storage import whole
+from hscbench.storage import file_sha256, whole
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +59,7 @@ def fetch_wang(kept: Path, local: str | None, urls: list[str], timeout_seconds: 
 
 
 def _checked_sha256(file: Path, expected: str | None, origin: str) -> str:
-    with file.open("rb") as opened:
-        found = hashlib.file_digest(opened, "sha256").hexdigest()
+    found = file_sha256(file)
     if expected and found != expected.lower():
         raise InputError(f"{origin} has the SHA-256 {found}, not {expected}")
     return found

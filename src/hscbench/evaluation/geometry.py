@@ -28,8 +28,8 @@ def silhouettes(X: np.ndarray, metric: str, partitions: list[np.ndarray]) -> lis
     ]
 
 
-def centres(X: np.ndarray, labels: np.ndarray, clusters: list[int]) -> np.ndarray:
-    return np.stack([X[labels == cluster].mean(axis=0) for cluster in clusters])
+def centres(X: np.ndarray, labels: np.ndarray, clusters: int) -> np.ndarray:
+    return np.stack([X[labels == cluster].mean(axis=0) for cluster in range(clusters)])
 
 
 def typical_first(X: np.ndarray, members: np.ndarray, metric: str) -> np.ndarray:

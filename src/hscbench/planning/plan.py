@@ -59,18 +59,6 @@ class Plan:
             "subsamples": subsamples if settings.subsamples is None else settings.subsamples,
         }
 
-    def _too_large(self, who: str, matrices: float) -> str | None:
-        images, limit = self.summary["images"], self.methods.settings.max_memory_gb
-        if (needed := matrix_bytes(images, matrices) / GB) <= limit:
-            return None
-        return f"{who} needs {needed:.3g} GB for {images:,} images, past max_memory_gb={limit:g}"
-
-    def _past_limit(self, pairs: list[Pair]) -> dict[str, str]:
-        algorithms = self.methods.algorithms
-        names = [algorithm for feature, algorithm in pairs if feature != EXTERNAL]
-        reasons = {name: self._too_large(name, algorithms[name].matrices) for name in names}
-        return {name: reason for name, reason in reasons.items() if reason}
-
     def _asked(self, study: str) -> list[Pair]:
         if study == "leaderboard":
             return requested(self.methods, stored=not self.summary["photos"])
@@ -78,7 +66,17 @@ class Plan:
 
     def left_out(self, study: str) -> dict[str, str]:
         """The algorithms that do not fit in memory, each with the reason."""
-        return self._past_limit(self._asked(study))
+        images, limit = self.summary["images"], self.methods.settings.max_memory_gb
+        needed = {
+            name: matrix_bytes(images, self.methods.algorithms[name].matrices) / GB
+            for feature, name in self._asked(study)
+            if feature != EXTERNAL
+        }
+        return {
+            name: f"{name} needs {gb:.3g} GB for {images:,} images, past max_memory_gb={limit:g}"
+            for name, gb in needed.items()
+            if gb > limit
+        }
 
     def pairs(self, study: str) -> list[Pair]:
         left_out = self.left_out(study)

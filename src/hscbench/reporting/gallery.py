@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import dendrogram
 from scipy.optimize import linear_sum_assignment
 
 from hscbench.evaluation import geometry
+from hscbench.evaluation.standings import means
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.contact_sheets import MOST_SHEETS, PER_STRIP, strip
 from hscbench.studies import CHANCE
@@ -17,8 +18,7 @@ _MOST_ROWS = 100
 
 def leading(scores: Any) -> list[tuple[str, str]]:
     """The methods in a data frame of scores, best first: by ARI, or else by silhouette."""
-    means = scores.groupby(["feature", "algorithm"], sort=False)[["ari", "silhouette"]].mean()
-    ordered = means.sort_values(["ari", "silhouette"], ascending=False, kind="stable")
+    ordered = means(scores).sort_values(["ari", "silhouette"], ascending=False, kind="stable")
     return [method for method in ordered.index if method != CHANCE]
 
 
@@ -51,7 +51,7 @@ def _tree(
 ) -> dict[str, Any] | None:
     if len(names) < 2:
         return None
-    merges = geometry.centre_tree(geometry.centres(X, labels, list(range(len(names)))), metric)
+    merges = geometry.centre_tree(geometry.centres(X, labels, len(names)), metric)
     drawn = dendrogram(merges, labels=names, no_plot=True)
     tallest = merges[:, 2].max()
     # SciPy puts leaf i at 10 i + 5; the page wants it at i, and heights from 0 to 1.

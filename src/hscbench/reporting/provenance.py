@@ -1,6 +1,5 @@
 """Where a run's numbers came from."""
 
-import hashlib
 import os
 import platform
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import Any
 from hscbench import __version__
 from hscbench.hardware import processor
 from hscbench.reporting.summary import STORED_NOTICE
-from hscbench.storage import UNDEFINED
+from hscbench.storage import UNDEFINED, file_sha256
 
 _PACKAGES = """snakemake numpy scipy numba llvmlite scikit-learn scikit-image pillow pandas
     matplotlib seaborn torch transformers"""
@@ -23,11 +22,6 @@ def _versions() -> dict[str, str]:
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
     return versions
-
-
-def _sha256(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
 def provenance_of(
@@ -53,7 +47,7 @@ def provenance_of(
             "failed_downloads": source["failures"],
         },
         "checksums": {"source": source["sha256"], "pixels": None if stored else summary["content"]}
-        | {f"features/{file.name}": _sha256(file) for file in features},
+        | {f"features/{file.name}": file_sha256(file) for file in features},
         "versions": _versions(),
         "hardware": {
             "system": platform.system(),
