@@ -21,7 +21,7 @@ from skimage import data
 from skimage.feature import local_binary_pattern
 
 from hscbench import describe, read_image
-from hscbench.datasets.images import MAX_SIDE
+from hscbench.datasets.images.limits import MAX_SIDE
 from hscbench.features.lbp import CIRCLES
 
 LIMITS = {"ehd": 0.14, "ehd80": 0.14, "invariant": 10, "relational": 4, "tamura": 4}  # in decodes

@@ -1,5 +1,5 @@
 # For `--sdm conda`: the same, with PyTorch, for the feature dinov2 alone.
-# locks: a4a5adee80516d9d
+# locks: b50ec065fdd78652
 channels:
   - conda-forge
 dependencies:

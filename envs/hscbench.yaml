@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
-# locks: a4a5adee80516d9d
+# locks: b50ec065fdd78652
 channels:
   - conda-forge
 dependencies:

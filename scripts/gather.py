@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from hscbench.errors import InputError
 from hscbench.features.matrix import as_matrix
-from hscbench.features.stored import restore
+from hscbench.features.stored import observe, restore
+from hscbench.plugins import load
 from hscbench.storage import read_json
 
 
@@ -14,7 +16,17 @@ def main(
     members: Path, shards: list[Path], stored: list[Path], features: Path, extractor: dict[str, Any]
 ) -> None:
     if stored:
-        np.save(features, restore(stored[0].parent, extractor))
+        reference, name = stored[0].parent, extractor["name"]
+        how = extractor["parameters"], extractor["max_side"]
+        try:
+            matrix = restore(
+                reference, name, lambda: observe(reference, load(extractor["target"]), *how)
+            )
+        except InputError as error:
+            raise InputError(
+                f"feature {name}: {error}. Give the photos as --config wang=PATH"
+            ) from None
+        np.save(features, matrix)
         return
     collection = read_json(members)
     vectors: dict[str, np.ndarray] = {}

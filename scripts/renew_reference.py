@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from hscbench.errors import InputError
-from hscbench.features.stored import store
+from hscbench.features.stored import observe, store
+from hscbench.plugins import load
 from hscbench.storage import read_json, whole, write_json
 
 
@@ -17,7 +18,9 @@ def main(
     if not read_json(summary)["photos"]:
         raise InputError("the reference is renewed from the photos: give --config wang=PATH")
     for extractor in extractors:
-        store(target, extractor, np.load(results / "features" / f"{extractor['name']}.npy"))
+        name, function = extractor["name"], load(extractor["target"])
+        behaviour = observe(target, function, extractor["parameters"], extractor["max_side"])
+        store(target, name, behaviour, np.load(results / "features" / f"{name}.npy"))
     for file in copies:
         with whole(target / file.relative_to(results)) as copy:
             copy.write_bytes(file.read_bytes())

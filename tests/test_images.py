@@ -6,22 +6,33 @@ import subprocess
 import sys
 import zlib
 
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, JpegImagePlugin
+from PIL import ExifTags, Image, ImageCms, JpegImagePlugin
 from skimage import data
 
 from hscbench import InputError, describe, read_image
-from hscbench.datasets.images import FORMATS, decode
+from hscbench.datasets.images import reader
+from hscbench.datasets.images.decoders import FORMATS
+from hscbench.datasets.images.levels import choose_range
+from hscbench.datasets.images.limits import ReadOptions
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 RGB = data.astronaut()[40:120, 150:270]
 PHOTO = Image.fromarray(RGB)
 GREY = np.asarray(PHOTO.convert("L"))
+
+
+DEEP = "uint16 values from 0 to 65535 scaled to 8 bits"
+
+
+def decode(file, **options):
+    return reader.decode(file, ReadOptions(**options))
 
 
 def saved(image, format="PNG", **options):
@@ -116,14 +127,14 @@ def test_only_the_first_frame_of_a_gif():
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF", "PPM"])
 def test_16_bit_grey_is_scaled(format):
-    assert_reads_as(saved(GREY * np.uint16(257), format), GREY, ["16-bit", "grey"])
+    assert_reads_as(saved(GREY * np.uint16(257), format), GREY, [DEEP, "grey"])
 
 
 def test_other_16_bit_tiffs():
     deep = GREY * np.uint16(257)
-    assert_reads_as(tiff(deep, byteorder=">"), GREY, ["16-bit", "grey"])
-    assert_reads_as(tiff(~deep, photometric="miniswhite"), GREY, ["16-bit", "grey"])
-    assert_reads_as(tiff(RGB * np.uint16(257)), RGB, ["16-bit"])
+    assert_reads_as(tiff(deep, byteorder=">"), GREY, [DEEP, "grey"])
+    assert_reads_as(tiff(~deep, photometric="miniswhite"), GREY, [DEEP, "grey"])
+    assert_reads_as(tiff(RGB * np.uint16(257)), RGB, [DEEP])
 
 
 @pytest.mark.parametrize(
@@ -132,15 +143,19 @@ def test_other_16_bit_tiffs():
         (np.float32([0, 0.2, 0.8]), [0, 51, 204], "0 to 1"),
         (np.float32([3, 20, 200]), [3, 20, 200], "0 to 255"),
         (np.float32([-1, 0, 4]), [0, 51, 255], "-1 to 4"),
-        (np.float32([np.nan, 0.2, np.inf]), [0, 51, 255], "0 to 1"),
+        (np.float32([np.nan, 0.2, -np.inf]), [0, 51, 0], "0 to 1"),
         (np.float32([1000, 1000]), [0, 0], "1000 to 1000"),
+        (np.float32([0, 0.2, 1.001]), [0, 51, 255], "0 to 1"),
+        (np.int8([-100, -60, 100]), [0, 50, 254], "-100 to 100"),
+        (np.uint16([7000, 7051, 7255]), [0, 51, 255], "7000 to 7255"),
         (np.int16([-1000, 0, 4000]), [0, 51, 255], "-1000 to 4000"),
         (np.int32([0, 20_000, 100_000]), [0, 51, 255], "0 to 100000"),
         (np.uint32([0, 8e8, 4e9]), [0, 51, 255], "0 to 4e+09"),
     ],
 )
 def test_float_and_wide_integer_tiffs(values, levels, span):
-    notes = [f"values from {span} scaled to 8 bits", "grey"]
+    kind = "float" if values.dtype.kind == "f" else values.dtype
+    notes = [f"{kind} values from {span} scaled to 8 bits", "grey"]
     assert_reads_as(tiff(values[None]), [levels], notes)
 
 
@@ -306,3 +321,112 @@ def test_a_side_below_one_is_refused():
 def test_reading_does_not_import_numba():
     script = "import sys; from hscbench import read_image; assert 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def deep_png(values):
+    return io.BytesIO(imagecodecs.png_encode(values))
+
+
+@pytest.mark.parametrize("write", [tiff, deep_png])
+@pytest.mark.parametrize("bits", [10, 12, 14])
+def test_fewer_bits_in_sixteen_keep_their_picture_despite_a_hot_pixel(write, bits):
+    values, expected = RGB.astype(np.uint16) << (bits - 8), RGB.copy()
+    values[0, 0], expected[0, 0] = 65535, 255
+    note = f"uint16 values from 0 to {2**bits - 1} scaled to 8 bits"
+    assert_reads_as(write(values), expected, [note])
+
+
+def test_a_collection_has_one_scale_and_an_image_that_it_flattens_is_refused():
+    assert choose_range("uint16", {"dark": (10, 900), "bright": (50, 4000)}) == (0, 4095)
+    dark = tiff(GREY.astype(np.uint16) * 4)
+    np.testing.assert_array_equal(read_image(dark, value_range=(0, 4095))[..., 0], GREY // 4)
+    with pytest.raises(InputError, match="come out flat"):
+        read_image(tiff(np.float32(GREY / 1000)), value_range=(0, 255))
+    with pytest.raises(InputError, match=r"c spans the most.*value_range="):
+        choose_range("float", {"a": (0, 200), "b": (0, 190), "c": (-9999, 200)})
+
+
+@pytest.mark.parametrize("no_data", ["-9999", "-3.4028234663852886e+38", "nan"])
+def test_no_data_is_like_nan(no_data):
+    values, expected = np.float32(GREY), GREY.copy()
+    values[:20, :20], expected[:20, :20] = float(no_data), 0
+    file = tiff(values, extratags=[(42113, "s", 0, no_data)])
+    assert_reads_as(file, expected, ["float values from 0 to 255 scaled to 8 bits", "grey"])
+
+
+@pytest.mark.parametrize("values", [RGB, RGB * np.uint16(257), np.float32(RGB / 255)])
+@pytest.mark.parametrize("options", [{}, {"compression": "lzw"}, {"tile": (32, 32)}])
+def test_colour_tiffs_of_any_depth_and_layout(values, options):
+    planar = tiff(values.transpose(2, 0, 1), photometric="rgb", planarconfig="separate", **options)
+    for file in (planar, tiff(values, photometric="rgb", **options)):
+        np.testing.assert_array_equal(read_image(file), RGB)
+
+
+@pytest.mark.parametrize(("kind", "stored"), [("unassalpha", 100), ("assocalpha", 20)])
+def test_a_grey_tiff_with_alpha(kind, stored):
+    values = np.uint8([[[0, 0], [stored, 51], [100, 255]]])
+    file = tiff(values, photometric="minisblack", extrasamples=[kind])
+    assert_reads_as(file, [[255, 224, 100]], ["grey", "transparency laid on white"])
+
+
+def test_white_shapes_do_not_vanish_and_a_hidden_picture_is_refused():
+    shape = np.zeros((9, 9, 4), np.uint8)
+    shape[2:5] = 255
+    assert_reads_as(saved(shape), shape[..., 3], ["transparency laid on black"])
+    with pytest.raises(InputError, match="all of it is transparent"):
+        read_image(saved(np.dstack([RGB, 0 * GREY])))
+
+
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "WEBP"])
+def test_a_wide_colour_profile_is_converted_and_srgb_is_left_alone(format):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
+    adobe = imagecodecs.cms_profile("adobergb")
+    stored = ImageCms.profileToProfile(PHOTO, srgb, ImageCms.ImageCmsProfile(io.BytesIO(adobe)))
+    assert abs(np.asarray(stored, int) - RGB).mean() > 2
+    file = saved(stored, format, icc_profile=adobe, lossless=True)
+    assert_reads_as(file, RGB, ["converted to sRGB from its colour profile"], within=0.5)
+    assert_reads_as(saved(PHOTO, format, icc_profile=srgb.tobytes(), lossless=True), RGB, [])
+
+
+def test_a_png_with_a_large_and_useless_profile():
+    notes = ["its colour profile is unusable, so it is taken for sRGB"]
+    assert_reads_as(saved(PHOTO, icc_profile=bytes(1_200_000)), RGB, notes)
+
+
+def test_avif():
+    assert_reads_as(saved(PHOTO, "AVIF", quality=95), RGB, [], within=3)
+
+
+def test_heic_is_read_with_the_extra_and_named_without_it(monkeypatch):
+    pytest.importorskip("pillow_heif").from_pillow(PHOTO).save(file := io.BytesIO(), quality=95)
+    assert_reads_as(file, RGB, [], within=3)
+    monkeypatch.setattr("hscbench.datasets.images.decoders.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"HEIC.*\[heic\]"):
+        read_image(file)
+
+
+@pytest.mark.parametrize(
+    "trailer", [b"", bytes(500), np.random.default_rng(0).bytes(20_000)], ids=len
+)
+def test_a_jpeg_without_its_end_mark_is_read_only_if_every_pixel_is_there(trailer):
+    whole = saved(PHOTO, "JPEG").getvalue()
+    np.testing.assert_array_equal(
+        read_image(io.BytesIO(whole[:-2] + trailer)), read_image(io.BytesIO(whole))
+    )
+    with pytest.raises(InputError, match="cut short"):
+        read_image(io.BytesIO(whole[: len(whole) // 2] + trailer))
+
+
+@pytest.mark.parametrize(
+    ("file", "reason"),
+    [
+        (tiff(np.dstack([GREY] * 13), photometric="minisblack", planarconfig="contig"), "13 bands"),
+        (tiff(RGB, subfiletype=1, extratags=[(50706, "B", 4, (1, 4, 0, 0))]), "camera raw"),
+        (io.BytesIO(b"II*\0\x10\0\0\0CR\2\0"), "camera raw"),
+        (io.BytesIO(imagecodecs.jpegxl_encode(RGB)), "JPEG XL"),
+    ],
+    ids=["bands", "dng", "cr2", "jxl"],
+)
+def test_what_is_not_read_is_refused_with_its_true_cause(file, reason):
+    with pytest.raises(InputError, match=reason):
+        read_image(file)

@@ -9,38 +9,51 @@ from pipeline import ROOT, append, copy_checkout, hscbench
 from hscbench.catalogue import FEATURES
 from hscbench.errors import InputError
 from hscbench.evaluation.verification import differences
-from hscbench.features.stored import restore
+from hscbench.features.stored import observe, restore
 from hscbench.frames import read_frame
-from hscbench.planning.methods import Methods
-from hscbench.planning.settings import Settings
+from hscbench.plugins import load
 from hscbench.storage import read_json, write_csv
 
 REFERENCE = ROOT / "results/reference"
 NO_SOURCE = "wang_urls=http://127.0.0.1:1/wang.tar"
 
 
-def extractor(name, **settings):
-    return Methods(Settings(**settings), Settings()).extractor(name)
+def restored(name, function=None, max_side=512, **parameters):
+    function = function or load(FEATURES[name].function)
+    return restore(REFERENCE, name, lambda: observe(REFERENCE, function, parameters, max_side))
 
 
-@pytest.mark.parametrize("name", [name for name, feature in FEATURES.items() if not feature.parts])
+STORED = [name for name, feature in FEATURES.items() if not feature.parts]
+
+
+@pytest.mark.parametrize("name", STORED)
 def test_the_stored_descriptors_are_those_of_todays_code(name):
     """If this fails, run `make reference`."""
-    assert len(restore(REFERENCE, extractor(name))) == 1000
+    assert len(restored(name)) == 1000
 
 
-def test_other_settings_ask_for_the_photos():
-    with pytest.raises(InputError, match="wang=PATH"):
-        restore(REFERENCE, extractor("ehd", max_side=100))
+@pytest.mark.parametrize("name", STORED)
+def test_other_pixels_are_caught(name):
+    with pytest.raises(InputError, match="computes other values"):
+        restored(name, max_side=380)
 
 
-def test_edited_code_asks_for_the_photos(tmp_path):
+def test_other_settings_are_caught():
+    with pytest.raises(InputError, match="settings differ"):
+        restored("dinov2", revision="main")
+
+
+def test_a_comment_keeps_the_stored_descriptors_and_a_real_change_asks_for_the_photos(tmp_path):
     home = copy_checkout(tmp_path / "home")
-    append(home / "src/hscbench/features/spline.py", "# edited\n")
-    targets = [f"results/wang/features/{name}.npy" for name in ("invariant", "ehd")]
+    for name in ("errors.py", "features/color.py"):
+        append(home / "src/hscbench" / name, "# edited\n")
+    append(home / "src/hscbench/features/ehd.py", "_THRESHOLD = 12\n")
+    targets = [f"results/wang/features/{name}.npy" for name in ("color", "ehd")]
     failed = hscbench(tmp_path, "run", *targets, "--config", "offline=true", home=home, fails=True)
-    assert "feature invariant differ" in failed.last_error and "wang=PATH" in failed.last_error
-    assert [file.name for file in (tmp_path / "results/wang/features").iterdir()] == ["ehd.npy"]
+    assert (
+        "feature ehd: it computes other" in failed.last_error and "wang=PATH" in failed.last_error
+    )
+    assert [file.name for file in (tmp_path / "results/wang/features").iterdir()] == ["color.npy"]
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that a job pays only for the libraries that it needs.
 _HOMES = {
-    "read_image": "datasets.images",
+    "read_image": "datasets.images.reader",
     "describe": "features.describe",
     "fuse": "features.fused",
     "pairwise": "distances",

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from hscbench.datasets.images import read_image
+from hscbench.datasets.images.reader import read_image
 
 PHOTOS = ("astronaut.png", "brick.png", "chelsea.png", "coffee.png", "grass.png", "rocket.jpg")
 CROPS_OF_EACH = 25

@@ -10,7 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypedDict
 
-from hscbench.datasets.images import decode
+from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.images.reader import decode
 from hscbench.datasets.listing import is_hidden, stamp, walk
 from hscbench.errors import InputError, some
 from hscbench.parallel import thread_count
@@ -70,7 +71,7 @@ def _examine(file: File, max_side: int, max_pixels: int) -> None:
         if not Path(file["path"]).is_file():
             raise InputError("a broken link, or not a plain file")
         with Path(file["path"]).open("rb") as opened:
-            image, notes = decode(opened, max_side=max_side, max_pixels=max_pixels)
+            image, notes = decode(opened, ReadOptions(max_side, max_pixels))
     except (InputError, OSError) as error:
         file["status"], file["detail"] = (
             "unreadable",

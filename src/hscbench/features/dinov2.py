@@ -69,7 +69,12 @@ def dinov2_batch(
             torch.set_num_threads(threads)
 
 
+def _sample_of_input(image: NDArray[np.uint8]) -> NDArray[np.float32]:
+    return _normalised(image)[:, ::16, ::16].ravel() / 100
+
+
 dinov2.batch = dinov2_batch  # type: ignore[attr-defined]
+dinov2.probe = _sample_of_input  # type: ignore[attr-defined]
 
 
 def _normalised(image: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hscbench.datasets.images import read_image
+from hscbench.datasets.images.reader import read_image
 from hscbench.datasets.listing import stamp
 from hscbench.errors import InputError
 from hscbench.plugins import blaming, load
@@ -26,7 +26,7 @@ def _as_vector(result: Any) -> np.ndarray:
 def _read(image: dict[str, str], max_side: int) -> np.ndarray:
     if stamp(image["path"]) != image["stamp"]:
         raise InputError("the file changed during the run; run again")
-    return read_image(image["path"], max_side, max_pixels=2**62)  # the scan applied the limit
+    return read_image(image["path"], max_side, max_pixels=None)  # the scan applied the limit
 
 
 def extract(extractor: dict[str, Any], images: Sequence[dict[str, str]]) -> list[np.ndarray]:

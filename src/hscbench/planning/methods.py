@@ -161,7 +161,7 @@ class Methods:
         if feature.pretrained and model.is_dir():
             described["weights"] = listing_digest(model)
         if not feature.parts:
-            described["reader"] = module_digest("hscbench.datasets.images")
+            described["reader"] = module_digest("hscbench.datasets.images.reader")
             described["max_side"] = self.settings.max_side
         return described
 

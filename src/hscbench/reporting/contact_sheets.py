@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from hscbench.datasets.images import read_image
+from hscbench.datasets.images.reader import read_image
 from hscbench.parallel import thread_map
 
 PER_STRIP = 10
@@ -16,7 +16,7 @@ _WIDTH, _HEIGHT = 96, 72
 
 
 def _thumbnail(path: str) -> Image.Image:
-    image = Image.fromarray(read_image(path, max_side=_WIDTH - 2, max_pixels=2**62))
+    image = Image.fromarray(read_image(path, max_side=_WIDTH - 2, max_pixels=None))
     image.thumbnail((_WIDTH - 2, _HEIGHT))
     return image
 

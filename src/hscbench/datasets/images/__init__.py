@@ -1,0 +1,1 @@
+"""How files become pixels: `reader` is the one way in."""
