@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hscbench.datasets import labels, wang
+from hscbench.datasets.folder_classes import labels_from_folders
 from hscbench.storage import read_json, write_csv, write_json
 
 
@@ -11,9 +12,9 @@ def main(files: Path, table: list[Path], audit: Path, labelled: Path, labels_fro
     ids = labels.image_ids(found, readable=True)
     dropped: dict[str, str] = {}
     if labels_from == "table":
-        classes, dropped = labels.labels_from_table(table[0], found)
+        classes, dropped = labels.labels_from_table(table[0], labels.image_ids(found, False), ids)
     elif labels_from == "folders":
-        classes = labels.labels_from_folders(found)
+        classes = dict(zip(ids, labels_from_folders(ids), strict=True))
     else:
         classes = {image: wang.label_of(image) if labels_from == "wang" else "" for image in ids}
     audited = labels.audit(found, classes, dropped)

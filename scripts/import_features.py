@@ -12,4 +12,7 @@ from hscbench.storage import read_json
 def main(table: Path, members: Path, features: Path) -> None:
     collection = read_json(members)
     ids = [image["id"] for image in collection["images"]]
-    np.save(features, as_matrix(features.stem, read_features(table, collection["known"], ids), ids))
+    labels = {image["id"]: image["label"] for image in collection["images"]}
+    np.save(
+        features, as_matrix(features.stem, read_features(table, collection["known"], labels), ids)
+    )

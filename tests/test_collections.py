@@ -6,6 +6,7 @@ import shutil
 import tarfile
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from pipeline import make_collection, picture
 
 from hscbench.datasets import admission, labels
 from hscbench.datasets import scan as scanning
+from hscbench.datasets.folder_classes import labels_from_folders
 from hscbench.datasets.listing import listing_digest
 from hscbench.datasets.shards import assign_shards
 from hscbench.datasets.sources import fetch_own
@@ -28,7 +30,8 @@ def scan(root, earlier=(), **limits):
 
 def audited(root, **limits):
     files = scan(root, **limits)
-    return labels.audit(files, labels.labels_from_folders(files), {})
+    ids = labels.image_ids(files, readable=True)
+    return labels.audit(files, dict(zip(ids, labels_from_folders(ids), strict=True)), {})
 
 
 def fetch(images, kept, **limits):
@@ -163,6 +166,30 @@ def test_an_archive_cut_short_is_refused(tmp_path, form):
         fetch(archive, tmp_path / "kept")
 
 
+def test_one_flipped_bit_in_a_compressed_tar_is_refused(tmp_path):
+    archive = Path(shutil.make_archive(tmp_path / "x", "gztar", make_collection(tmp_path / "a")))
+    content = bytearray(archive.read_bytes())
+    content[len(content) // 2] ^= 1
+    archive.write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        fetch(archive, tmp_path / "kept")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"XX/", "ソ/".encode("cp932"), "not UTF-8"),
+        (b"\x14\0\0\0\x08\0", b"\x14\0\0\0\x09\0", "Deflate64; unpack it first"),
+    ],
+)
+def test_a_zip_that_cannot_be_read_says_why(tmp_path, old, new, message):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("XX/1.jpg", "x")
+    (tmp_path / "a.zip").write_bytes(buffer.getvalue().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        fetch(tmp_path / "a.zip", tmp_path / "kept")
+
+
 def test_only_changed_files_are_decoded_again(tmp_path, monkeypatch):
     earlier, before = scan(make_collection(tmp_path)), listing_digest(tmp_path)
     changed = tmp_path / "red/0_0.png"
@@ -170,7 +197,7 @@ def test_only_changed_files_are_decoded_again(tmp_path, monkeypatch):
     picture(0, 99).save(changed)
     os.utime(changed, ns=(date, date))
     decoded, decode = [], scanning.decode
-    monkeypatch.setattr(scanning, "decode", lambda f, **k: decoded.append(f.name) or decode(f, **k))
+    monkeypatch.setattr(scanning, "decode", lambda f, o: decoded.append(f.name) or decode(f, o))
     again = scan(tmp_path, earlier)
     assert decoded == [str(changed)]
     assert again == scan(tmp_path) != earlier

@@ -1,5 +1,6 @@
 """Wang and other downloads, from a server on loopback."""
 
+import gzip
 import hashlib
 import io
 import tarfile
@@ -30,6 +31,7 @@ GOOD = tar_of(
     | {"repo/queries/5.jpg": b"another photo", "repo/setup.py": b"not to be unpacked"}
 )
 BODIES = {"/page": b"<html>Moved</html>", "/other": tar_of(PHOTOS | {"7.jpg": b"changed"})}
+BODIES["/compressed"] = gzip.compress(GOOD)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -37,6 +39,8 @@ class Handler(BaseHTTPRequestHandler):
         body = BODIES.get(self.path, GOOD)
         self.send_response(404 if self.path == "/gone" else 200)
         self.send_header("Content-Length", str(len(body)))
+        if self.path in ("/labelled", "/compressed"):
+            self.send_header("Content-Encoding", "gzip")
         self.end_headers()
         self.wfile.write(body[: 500 if self.path in ("/short", "/stall") else None])
         self.wfile.flush()
@@ -59,7 +63,7 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-def test_bad_sources_are_passed_over_with_a_reason(server, tmp_path, capsys):
+def test_bad_sources_are_passed_over_with_a_reason(server, tmp_path):
     reasons = {"gone": "404", "page": "archive", "short": "cut short", "stall": "no answer"}
     reasons["other"] = "SHA-256"
     urls = [f"{server}/{path}" for path in (*reasons, "good")]
@@ -69,7 +73,6 @@ def test_bad_sources_are_passed_over_with_a_reason(server, tmp_path, capsys):
         assert url in failure and reason in failure
     assert contents(tmp_path / "photos") == PHOTOS
     assert [path.name for path in tmp_path.iterdir()] == ["photos"]
-    assert "100%" in capsys.readouterr().err
 
 
 def test_without_a_source_there_are_no_photos(server, tmp_path):
@@ -110,4 +113,12 @@ def test_a_collection_from_a_url_needs_its_checksum_and_is_fetched_once(server, 
     with pytest.raises(InputError, match="offline"):
         fetch(right, offline=True)
     assert fetch(right, offline=False) == fetch(right, offline=True)
+    assert contents(tmp_path / "photos/repo/images") == PHOTOS
+
+
+@pytest.mark.parametrize("path", ["labelled", "compressed"])
+def test_an_archive_served_with_a_content_encoding_has_its_checksum(server, tmp_path, path):
+    fetch_own(
+        tmp_path / "photos", f"{server}/{path}", hashlib.sha256(GOOD).hexdigest(), False, 1, 2000, 1
+    )
     assert contents(tmp_path / "photos/repo/images") == PHOTOS

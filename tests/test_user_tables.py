@@ -25,8 +25,8 @@ def table(tmp_path):
     return write
 
 
-def labels(path, ids=IDS):
-    return labels_from_table(path, [{"id": image, "status": "ok"} for image in ids])[0]
+def labels(path, ids=IDS, **columns):
+    return labels_from_table(path, ids, ids, **columns)[0]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,11 @@ def labels(path, ids=IDS):
         CLEAN.replace("a/", "").replace("b/", "").replace(".jpg", ""),
         CLEAN.replace("a/", "C:\\photos\\a\\").replace("b/", "./b/"),
         CLEAN.replace("id,label", "Filename,Class") + "a/01.jpg,007\n",
+        CLEAN.replace("id,label", "ImageId,Class"),
+        CLEAN.replace("id,label\n", ""),
+        CLEAN.replace("x, y", "x,\xa0y").replace("NA", "N\u200bA"),
+        "b/1.jpg x, y\na/001.jpg\tNA\n\na/01.jpg   007\n",
+        'id,file,label,class_id\n7,b/1.jpg,"x, y",0\n8,a/001.jpg,NA,1\n9,a/01.jpg,007,2\n',
     ],
 )
 def test_labels_however_they_were_saved(table, text):
@@ -58,7 +63,14 @@ def test_labels_however_they_were_saved(table, text):
         (CLEAN.replace("007", ""), r"no label for a/01\.jpg"),
         (CLEAN + "a/01.jpg,7\n", r"more than one label for a/01\.jpg"),
         (CLEAN.replace('"', ""), "line 2: more cells than columns"),
-        (CLEAN.replace("id,label\n", ""), "needs a header row"),
+        (
+            CLEAN.replace("id,label", "scan,dx"),
+            "columns are scan, dx.*id_column= and label_column=",
+        ),
+        ("image,ANT,BEE\n1,1.0,0.0\n01,0.0,1.0\n", "image, ANT, BEE.*one-hot"),
+        ('{"file_name": "b/1.jpg", "label": 0}\n', "is JSON"),
+        ("b/1.jpg 3 1 2\n", "several values follow the image"),
+        ("id,label,class\n1,x,p\n01,x,q\n001,y,q\n", "label and class disagree.*label_column="),
         ("id,label,label\nb/1.jpg,x,y\n", "two columns called label"),
         ("id,label\n", "no rows"),
     ],
@@ -116,7 +128,7 @@ def test_a_cycle_in_the_thesaurus_is_named(table):
     ],
 )
 def test_features_are_joined_by_id(table, text):
-    assert read_features(table(text), IDS, IDS).tolist() == [[1.5, -2], [3, 4], [5, 6]]
+    assert read_features(table(text), IDS, LABELS).tolist() == [[1.5, -2], [3, 4], [5, 6]]
 
 
 @pytest.mark.parametrize(
@@ -129,15 +141,15 @@ def test_features_are_joined_by_id(table, text):
 )
 def test_doubtful_features_are_refused(table, text, message):
     with pytest.raises(InputError, match=message):
-        read_features(table(text), IDS, IDS)
+        read_features(table(text), IDS, LABELS)
 
 
 def test_features_from_arrays(tmp_path):
     np.savez(tmp_path / "f.npz", ids=IDS[::-1], features=np.arange(6, dtype="u1").reshape(3, 2))
-    assert read_features(tmp_path / "f.npz", IDS, IDS).tolist() == [[4, 5], [2, 3], [0, 1]]
+    assert read_features(tmp_path / "f.npz", IDS, LABELS).tolist() == [[4, 5], [2, 3], [0, 1]]
     np.save(tmp_path / "f.npy", np.ones((3, 2)))
     with pytest.raises(InputError, match="'ids'"):
-        read_features(tmp_path / "f.npy", IDS, IDS)
+        read_features(tmp_path / "f.npy", IDS, LABELS)
 
 
 def test_clusters_from_one_column_or_from_seeds(table):
@@ -157,3 +169,44 @@ def test_our_csv_keeps_text_as_text(tmp_path, cells):
 def test_a_formula_is_written_as_text(tmp_path):
     write_csv(tmp_path / "t.csv", {"label": ["=1+1"], "score": [-0.5], "none": [np.nan]})
     assert (tmp_path / "t.csv").read_text().splitlines()[1] == "'=1+1,-0.5,n/a"
+
+
+def test_columns_can_be_chosen(table):
+    path = table(CLEAN.replace("id,label", "Scan no,dx"))
+    assert labels(path, id_column="scan_no", label_column="DX") == LABELS
+
+
+@pytest.mark.parametrize("heading", ["image", "photo"])
+def test_row_numbers_are_not_taken_for_numbered_images(table, heading):
+    path, ids = table(f"id,{heading},label\n1,2.jpg,x\n2,1.jpg,y\n"), ["1.jpg", "2.jpg"]
+    with pytest.raises(InputError, match=f"id and {heading} disagree.*id_column="):
+        labels(path, ids)
+    assert labels(path, ids, id_column=heading) == {"1.jpg": "y", "2.jpg": "x"}
+
+
+TWELVE = {f"p{number}.jpg": "abc"[number % 3] for number in range(12)}
+
+
+@pytest.mark.parametrize(
+    ("stray", "reason"),
+    [
+        (np.arange(12), "counts the rows"),
+        (np.arange(12) ** 2, "counts the rows"),
+        (np.arange(12) * 5 % 12 + 1, "counts the rows"),
+        (7 - np.arange(12) % 3, "equals the labels"),
+    ],
+)
+def test_a_stray_column_is_named(table, tmp_path, stray, reason):
+    matrix = np.c_[np.random.default_rng(0).normal(size=12), stray]
+    rows = [f"{image},{x},{n}" for image, (x, n) in zip(TWELVE, matrix, strict=True)]
+    with pytest.raises(InputError, match=f"column n; it {reason}"):
+        read_features(table("\n".join(["id,x,n", *rows])), list(TWELVE), TWELVE)
+    np.savez(tmp_path / "f.npz", ids=list(TWELVE), features=matrix)
+    with pytest.raises(InputError, match=f"column 1 .*{reason}"):
+        read_features(tmp_path / "f.npz", list(TWELVE), TWELVE)
+
+
+def test_ids_saved_as_objects_get_the_remedy(tmp_path):
+    np.savez(tmp_path / "f.npz", ids=np.array(IDS, object), features=np.eye(3))
+    with pytest.raises(InputError, match=r"astype\(str\)"):
+        read_features(tmp_path / "f.npz", IDS, LABELS)

@@ -1,6 +1,7 @@
 """Zip and tar archives, read without trusting them."""
 
 import lzma
+import re
 import shutil
 import stat
 import tarfile
@@ -15,7 +16,9 @@ from typing import Any
 
 from hscbench.errors import InputError
 
+SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError)
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ def _open_zip(archive: Path) -> zipfile.ZipFile:
         # macOS writes UTF-8 names without saying so.
         return zipfile.ZipFile(archive, metadata_encoding="utf-8")
     except UnicodeDecodeError:
-        return zipfile.ZipFile(archive)
+        raise InputError(
+            f"the names in {archive} are not UTF-8; unpack it first, in the encoding that it has"
+        ) from None
 
 
 def _zip_members(opened: zipfile.ZipFile) -> Iterator[Member]:
@@ -39,6 +44,9 @@ def _zip_members(opened: zipfile.ZipFile) -> Iterator[Member]:
         name = info.filename.replace("\\", "/")
         if info.flag_bits & 1:
             raise InputError(f"{opened.filename} is protected by a password; unpack it first")
+        if info.compress_type not in _ZIP_METHODS:
+            method = "Deflate64" if info.compress_type == 9 else f"method {info.compress_type}"
+            raise InputError(f"{opened.filename} is compressed by {method}; unpack it first")
         if not name.endswith("/"):
             plain = not stat.S_ISLNK(info.external_attr >> 16)
             yield Member(name, info.file_size, plain, partial(opened.open, info))
@@ -53,6 +61,8 @@ def _tar_members(opened: tarfile.TarFile) -> Iterator[Member]:
     file.seek(opened.offset)
     if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError("it has no end mark")
+    while file.read(2**20):  # the checksum of a compressed stream is at its very end
+        pass
 
 
 @contextmanager
@@ -67,7 +77,9 @@ def members(archive: Path) -> Iterator[Iterator[Member]]:
                 yield _zip_members(zipped)
         else:
             raise InputError(f"{archive} is not a folder, nor a whole zip or tar archive")
-    except (*_DAMAGE, NotImplementedError) as error:
+    except (*_DAMAGE, NotImplementedError, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # gzip's and bzip2's complaints have none
+            raise
         raise InputError(f"{archive} is damaged or cut short ({error})") from None
 
 

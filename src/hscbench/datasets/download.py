@@ -1,26 +1,57 @@
 """Downloads that give up quickly. The caller checks what arrived."""
 
+import gzip
+import shutil
+import zlib
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from hscbench.errors import InputError
+from hscbench.storage import file_sha256, whole
 
 
 def is_url(place: str) -> bool:
     return place.lower().startswith(("http://", "https://"))
 
 
-def download(url: str, file: Path, timeout_seconds: float) -> None:
-    # Imported here, since planning imports this module and most runs download nothing.
-    import pooch
-    import requests
+def public_name(place: str) -> str:
+    """A path or URL as it may be shared: without folders, passwords or tokens."""
+    if not is_url(place):
+        return Path(place).name
+    url = urlsplit(place)
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
 
+
+def download(url: str, file: Path, timeout_seconds: float, sha256: str | None = None) -> None:
+    # Imported here, since planning imports this module and most runs download nothing.
+    import requests
+    import urllib3
+    from tqdm import tqdm
+
+    name, as_stored = public_name(url), {"Accept-Encoding": "identity"}
     try:
-        pooch.HTTPDownloader(progressbar=True, timeout=timeout_seconds)(url, str(file), None)
-    except requests.HTTPError as error:
-        raise InputError(f"{url}: {str(error).partition(' for url')[0]}") from None
-    except requests.exceptions.ChunkedEncodingError:
-        raise InputError(f"{url}: the download was cut short") from None
-    except requests.RequestException as error:
+        with requests.get(url, headers=as_stored, stream=True, timeout=timeout_seconds) as response:
+            if not response.ok:
+                raise InputError(f"{name}: {response.status_code} {response.reason}")
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with (
+                file.open("wb") as target,
+                tqdm.wrapattr(target, "write", size, desc="download", disable=None) as counted,
+            ):
+                shutil.copyfileobj(response.raw, counted)
+    except urllib3.exceptions.ProtocolError:
+        raise InputError(f"{name}: the download was cut short") from None
+    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
         stalled = "timed out" in str(error)
         reason = f"no answer for {timeout_seconds:g} s" if stalled else "it cannot be reached"
-        raise InputError(f"{url}: {reason} ({type(error).__name__})") from None
+        raise InputError(f"{name}: {reason} ({type(error).__name__})") from None
+    # Some servers say this of a .tar.gz as it is, and others have compressed what they hold.
+    if "gzip" in response.headers.get("Content-Encoding", "") and file_sha256(file) != sha256:
+        with (
+            suppress(gzip.BadGzipFile, EOFError, zlib.error),
+            whole(file) as plain,
+            gzip.open(file) as source,
+            plain.open("wb") as target,
+        ):
+            shutil.copyfileobj(source, target)

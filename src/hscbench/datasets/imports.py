@@ -7,58 +7,107 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from hscbench.datasets.joining import match_ids, one_each
-from hscbench.datasets.user_tables import UserTable, read_table
+from hscbench.datasets.joining import id_columns, images_of, match_ids, one_each, same_partition
+from hscbench.datasets.user_tables import SPELLINGS, UserTable, plain, read_table
 from hscbench.errors import InputError
 
 _MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_UNNAMED = re.compile(r"(unnamed:[\d.]+)?")  # pandas and R write their row numbers there
+_ROW_NUMBERS = ("index", "idx", "level0", "row", "rowid", "rownumber")
+_FEWEST_TO_TELL = 8  # in fewer rows, a true feature could count them by chance
 
 
-def _numbers(table: UserTable) -> list[tuple[float, ...]]:
-    if leaked := {"label", "labels", "class", "category"}.intersection(table.header):
-        raise InputError(f"{table.path}: remove the column {min(leaked)}; features hold no labels")
-    # pandas and R write their row numbers in a column without a name.
-    columns = [i for i, name in enumerate(table.header) if name not in ("id", "", "unnamed: 0")]
+def _other_columns(table: UserTable, id_column: str | None) -> list[int]:
+    ids = [*id_columns(table, id_column), *table.named(*SPELLINGS["id"])]
+    unnamed = [i for i, name in enumerate(table.header) if _UNNAMED.fullmatch(plain(name))]
+    return [i for i in range(len(table.header)) if i not in ids + unnamed]
+
+
+def _numbers(table: UserTable, columns: list[int]) -> np.ndarray:
+    for names, reason in (
+        ((*SPELLINGS["label"], "target"), "features hold no labels"),
+        (_ROW_NUMBERS, "it counts the rows"),
+    ):
+        if stray := [index for index in table.named(*names) if index in columns]:
+            raise InputError(f"{table.path}: remove the column {table.header[stray[0]]}; {reason}")
     cells = [row[column] for row in table.rows.values() for column in columns]
+    if not cells:
+        raise InputError(f"{table.path} has no column of numbers beside the ids")
     decimal_comma = not any("." in cell for cell in cells) and any(
         "," in cell and not _MAY_BE_THOUSANDS.fullmatch(cell) for cell in cells
     )
 
-    def number(cell: str, line: int) -> float:
+    def number(line: int, column: int) -> float:
+        cell = table.rows[line][column]
         try:
             return float((cell.replace(",", ".") if decimal_comma else cell).replace("−", "-"))
         except ValueError:
             raise InputError(
-                f"{table.path}, line {line}: '{cell}' is not a plain number such as 1234.5"
+                f"{table.path}, line {line}: '{cell}' in the column {table.header[column]} is not "
+                "a plain number such as 1234.5"
             ) from None
 
-    return [tuple(number(row[i], line) for i in columns) for line, row in table.rows.items()]
+    return np.array([[number(line, column) for column in columns] for line in table.rows])
 
 
-def read_features(path: Path, ids: list[str], needed: list[str]) -> np.ndarray:
-    """From a table (id, then numbers), or from an .npz file with `ids` and `features`."""
-    if path.suffix.lower() in (".npz", ".npy"):
-        try:
-            with np.load(path) as arrays:
-                written, matrix = [str(each) for each in arrays["ids"]], arrays["features"]
-            rows = [row.tobytes() for row in matrix.astype(float).reshape(len(written), -1)]
-            if len(matrix) != len(written):
-                raise ValueError
-        except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
+def _read_arrays(path: Path) -> tuple[list[str], np.ndarray]:
+    try:
+        with np.load(path) as arrays:
+            written, matrix = arrays["ids"].astype(str).tolist(), arrays["features"].astype(float)
+        if len(matrix) != len(written):
+            raise ValueError
+        return written, matrix.reshape(len(written), -1)
+    except (KeyError, ValueError, TypeError, EOFError, BadZipFile) as error:
+        if "Object arrays" in str(error):
             raise InputError(
-                f"{path} must be an .npz file with the arrays 'ids' (text) and 'features' "
-                "(a row of numbers for each id)"
+                f"{path} holds Python objects, which are not safe to load; save "
+                "np.asarray(ids).astype(str) and features.astype(float)"
             ) from None
+        raise InputError(
+            f"{path} must be an .npz file with the arrays 'ids' (text) and 'features' "
+            "(a row of numbers for each id)"
+        ) from None
+
+
+def _why_stray(column: np.ndarray, labels: list[str | None]) -> str | None:
+    """Why a column, in the file's order, is no feature."""
+    if len(column) < _FEWEST_TO_TELL or not np.isfinite(column).all() or (column % 1).any():
+        return None
+    if (np.diff(column) > 0).all() or (np.diff(np.sort(column)) == 1).all():
+        return "it counts the rows"
+    pairs = [(value, label) for value, label in zip(column, labels, strict=True) if label]
+    if 1 < len(set(pairs)) < len(pairs) and same_partition(*zip(*pairs, strict=True)):
+        return "it equals the labels"
+    return None
+
+
+def read_features(
+    path: Path, ids: list[str], labels: dict[str, str], id_column: str | None = None
+) -> np.ndarray:
+    """A row for each image of `labels`, from a table or from an .npz file.
+
+    The labels serve only to refuse a column that would hand them to the algorithms.
+    """
+    if path.suffix.lower() in (".npz", ".npy"):
+        written, matrix = _read_arrays(path)
+        images = match_ids(path, written, ids)
+        names = [f"{index} (counting from 0)" for index in range(matrix.shape[1])]
     else:
-        table = read_table(path, "id")
-        written, rows = table.column("id"), [np.array(row).tobytes() for row in _numbers(table)]
-    found = one_each(path, match_ids(path, written, ids), rows, needed, "feature vector")
-    return np.stack([np.frombuffer(found[image]) for image in needed])
+        table = read_table(path, {"id": id_column})
+        columns = _other_columns(table, id_column)
+        matrix, images = _numbers(table, columns), images_of(table, ids, id_column)
+        names = [table.header[column] for column in columns]
+    row_labels = [labels.get(image) for image in images]
+    for name, column in zip(names, matrix.T, strict=True):
+        if reason := _why_stray(column, row_labels):
+            raise InputError(f"{path}: remove the column {name}; {reason}")
+    found = one_each(path, images, [row.tobytes() for row in matrix], labels, "feature vector")
+    return np.stack([np.frombuffer(found[image]) for image in labels])
 
 
-def _cluster_names(table: UserTable, column: str) -> list[str]:
+def _cluster_names(table: UserTable, column: int) -> list[str]:
     """Clusters are all named or all numbered: among numbers, a word means a missing value."""
-    cells, numbers = table.column(column), {}
+    cells, numbers = table.cells(column), {}
     for cell in set(cells):
         with suppress(ValueError):
             if float(cell).is_integer():
@@ -69,15 +118,17 @@ def _cluster_names(table: UserTable, column: str) -> list[str]:
     return [numbers.get(cell, cell) for cell in cells]
 
 
-def read_clusters(path: Path, ids: list[str], needed: list[str]) -> np.ndarray:
+def read_clusters(
+    path: Path, ids: list[str], needed: list[str], id_column: str | None = None
+) -> np.ndarray:
     """A row of cluster numbers for each run: the column `cluster`, or `seed_0`, `seed_1`, …"""
-    table = read_table(path, "id")
-    others = [name for name in table.header if name not in ("id", "")]
-    runs = [name for name in others if name == "cluster" or re.fullmatch(r"seed ?\d+", name)]
+    table = read_table(path, {"id": id_column})
+    others = _other_columns(table, id_column)
+    runs = [i for i in others if re.fullmatch(r"cluster|seed\d+", plain(table.header[i]))]
     if not runs and len(others) != 1:
         raise InputError(f"{path} needs a column called cluster, or seed_0, seed_1 and so on")
-    images, numbered = match_ids(path, table.column("id"), ids), []
-    for name in runs or others:
-        found = one_each(path, images, _cluster_names(table, name), needed, "cluster")
+    images, numbered = images_of(table, ids, id_column), []
+    for column in runs or others:
+        found = one_each(path, images, _cluster_names(table, column), needed, "cluster")
         numbered.append(np.unique([found[image] for image in needed], return_inverse=True)[1])
     return np.array(numbered)

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from hscbench.datasets.images.signatures import IMAGE_SUFFIXES
+from hscbench.datasets.user_tables import UserTable
 from hscbench.errors import InputError, some
 
 Value = TypeVar("Value")
@@ -37,6 +39,39 @@ def match_ids(table: Path, written: Iterable[str], ids: Sequence[str]) -> list[s
     if missing:
         raise InputError(f"{table}: no image has the id {some(missing)} (ids look like {ids[0]})")
     return matched
+
+
+def id_columns(table: UserTable, chosen: str | None) -> list[int]:
+    """The columns that may name the images: by their headings, or by holding images' names."""
+    named, first = table.candidates["id"], next(iter(table.rows.values()))
+    by_content = [i for i, cell in enumerate(first) if cell.lower().endswith(IMAGE_SUFFIXES)]
+    return named if chosen else list(dict.fromkeys(named + by_content))
+
+
+def images_of(table: UserTable, ids: Sequence[str], chosen: str | None) -> list[str]:
+    """The image of each row. Where several columns name images, they must name the same."""
+    readings, errors = {}, []
+    for column in id_columns(table, chosen):
+        try:
+            readings[table.header[column]] = match_ids(table.path, table.cells(column), ids)
+        except InputError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    (name, images), *others = readings.items()
+    for other_name, other_images in others:
+        for line, image, other in zip(table.rows, images, other_images, strict=True):
+            if image != other:
+                raise InputError(
+                    f"{table.path}, line {line}: the columns {name} and {other_name} disagree, "
+                    f"naming {image} and {other}. Choose with id_column="
+                )
+    return images
+
+
+def same_partition(one: Iterable[object], other: Iterable[object]) -> bool:
+    pairs = set(zip(one, other, strict=True))
+    return len(pairs) == len(dict(pairs)) == len({second for _, second in pairs})
 
 
 def one_each(

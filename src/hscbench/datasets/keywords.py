@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hscbench.datasets.joining import match_ids
+from hscbench.datasets.joining import images_of
 from hscbench.datasets.user_tables import read_table
 from hscbench.errors import InputError, some
 
@@ -25,12 +25,14 @@ def _split(cells: Iterable[str]) -> list[str]:
     return [word for cell in cells for word in map(str.strip, _BETWEEN.split(cell)) if word]
 
 
-def read_keywords(path: Path, ids: list[str], needed: list[str]) -> list[list[str]]:
+def read_keywords(
+    path: Path, ids: list[str], needed: list[str], id_column: str | None = None
+) -> list[list[str]]:
     """The keywords of each `needed` image, from one row or from a row for each keyword."""
-    table = read_table(path, "id", "keywords", ragged=True)
-    column, width = table.header.index("keywords"), len(table.header)
+    table = read_table(path, {"id": id_column, "keywords": None}, ragged=True)
+    column, width = table.candidates["keywords"][0], len(table.header)
     found: dict[str, list[str]] = defaultdict(list)
-    images = match_ids(path, table.column("id"), ids)
+    images = images_of(table, ids, id_column)
     for image, (line, row) in zip(images, table.rows.items(), strict=True):
         if any(row[width:]) and column != width - 1:
             raise InputError(f"{path}, line {line}: more cells than columns; quote the keywords")
@@ -44,7 +46,7 @@ def read_keywords(path: Path, ids: list[str], needed: list[str]) -> list[list[st
 
 def read_thesaurus(path: Path) -> dict[str, set[str]]:
     """Every ancestor of each term, all `folded`."""
-    table = read_table(path, "term", "broader term")
+    table = read_table(path, dict.fromkeys(["term", "broader term"]))
     broader = defaultdict(set)
     for term, above in zip(table.column("term"), table.column("broader term"), strict=True):
         if not term:

@@ -1,13 +1,13 @@
 """Each image's class, and the audit of every file."""
 
-import posixpath
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from hscbench.datasets.joining import match_ids, one_each
+from hscbench.datasets.joining import images_of, one_each, same_partition
 from hscbench.datasets.user_tables import read_table
-from hscbench.errors import InputError, some
+from hscbench.errors import InputError
 
 DROPPED = "dropped from the labels"
 File = dict[str, Any]  # see `scan.File`; naming it here would make every rule import Pillow
@@ -18,28 +18,35 @@ def image_ids(files: list[File], readable: bool) -> list[str]:
     return [file["id"] for file in files if file["status"] not in left_out]
 
 
-def labels_from_folders(files: list[File]) -> dict[str, str]:
-    """The class is the folder that holds the image. Without folders there are no classes."""
-    ids = image_ids(files, readable=True)
-    labels = {image: posixpath.basename(posixpath.dirname(image)) for image in ids}
-    loose = [image for image, label in labels.items() if not label]
-    if 0 < len(loose) < len(labels):
-        raise InputError(
-            f"these images lie outside the class folders, so they have no label: {some(loose)}. "
-            "Move them, or give labels=none to cluster without labels"
-        )
-    return labels
+def tidy(label: str) -> str:
+    """Labels that look alike are alike, whatever spaces and invisible marks they hold."""
+    return " ".join(re.sub("[\u200b\u200e\u200f\u2060\ufeff\xad]", "", label).split())
 
 
-def labels_from_table(path: Path, files: list[File]) -> tuple[dict[str, str], dict[str, str]]:
+def labels_from_table(
+    path: Path,
+    ids: list[str],
+    needed: list[str],
+    id_column: str | None = None,
+    label_column: str | None = None,
+) -> tuple[dict[str, str], dict[str, str]]:
     """Labels, and the reason for each image that a `dropped` column leaves out on purpose."""
-    table = read_table(path, "id", "label")
-    images = match_ids(path, table.column("id"), image_ids(files, readable=False))
-    labels = table.column("label")
-    reasons = table.column("dropped") if "dropped" in table.header else [""] * len(images)
+    table = read_table(path, {"id": id_column, "label": label_column})
+    images = images_of(table, ids, id_column)
+    (name, labels), *others = (
+        (table.header[index], [*map(tidy, table.cells(index))])
+        for index in table.candidates["label"]
+    )
+    for other_name, other in others:
+        if not same_partition(labels, other):
+            raise InputError(
+                f"{path}: the columns {name} and {other_name} disagree on the classes. "
+                "Choose with label_column="
+            )
+    reasons = next(map(table.cells, table.named("dropped")), [""] * len(images))
     rows = zip(images, labels, reasons, strict=True)
     dropped = {image: reason for image, label, reason in rows if reason and not label}
-    needed = [image for image in image_ids(files, readable=True) if image not in dropped]
+    needed = [image for image in needed if image not in dropped]
     found = one_each(path, images, labels, needed, "label")
     return {image: found[image] for image in needed}, dropped
 

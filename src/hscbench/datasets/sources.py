@@ -82,7 +82,7 @@ def fetch_own(
             if offline:
                 raise InputError(f"{images} has not been downloaded yet, and offline=true")
             with whole(archive) as partial:
-                download(images, partial, timeout_seconds)
+                download(images, partial, timeout_seconds, sha256 and sha256.lower())
                 _checked_sha256(partial, sha256, images)
     elif archive.is_dir():
         return Source(images, images)
