@@ -7,7 +7,6 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/inputs.smk"
 include: "workflow/rules/datasets.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/clustering.smk"
@@ -20,48 +19,69 @@ rule all:
     """The paper on Wang; the leaderboard on any other collection."""
     default_target: True
     input:
-        finished,
+        in_each_collection(FOLDER.report, FOLDER.paper, FOLDER.scores),
+        get_supporting_files,
 
 
 rule paper:
     """Tables 1–3, Figures 3–4 and a verdict on each claim."""
     input:
-        finished,
+        tables("table1", "table2", "table3", "grid", "purity", "verdicts"),
+        figures("figure3", "figure4"),
+        in_each_collection(FOLDER.claims, FOLDER.report),
+        get_supporting_files,
 
 
 rule leaderboard:
     """Every chosen feature × algorithm, with intervals."""
     input:
-        finished,
+        tables("leaderboard", "leaderboard_grid", "leaderboard_clusters"),
+        figures("leaderboard", "quality_time"),
+        in_each_collection(FOLDER.scores, FOLDER.report),
+        get_supporting_files,
 
 
 rule sensitivity:
     """The claims under every other reading of the paper."""
     input:
-        finished,
+        tables("sensitivity"),
+        figures("sensitivity"),
+        in_each_collection(FOLDER.report),
+        get_supporting_files,
 
 
 rule sigma:
     """What each σ rule does, on shapes and on the collection."""
     input:
-        finished,
+        tables("sigma_rules", "sigma_shapes"),
+        figures("sigma_sweep", "sigma_steps", "sigma_contrast", "sigma_shapes"),
+        in_each_collection(FOLDER.report),
+        get_supporting_files,
 
 
 rule keywords:
     """Reference classes from keywords=."""
     input:
-        finished,
+        tables("keyword_linkages", "keyword_classes"),
+        figures("keyword_sizes"),
+        in_each_collection(FOLDER.keyword_labels, FOLDER.report),
+        get_supporting_files,
 
 
 rule demo:
     """The paper's whole chain, offline, on crops of scikit-image's photos."""
     input:
-        finished,
+        Folder("demo").report,
+        get_supporting_files,
+
+
+onstart:
+    start_run()
 
 
 onsuccess:
-    print_results()
+    end_run(succeeded=True)
 
 
 onerror:
-    print_errors()
+    end_run(succeeded=False)

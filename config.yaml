@@ -5,7 +5,12 @@
 images:                 # a folder, zip or tar, or the URL of an archive
 sha256:                 # the archive's checksum; a URL needs one
 name:                   # the folder below results/; by default that of the images
+exclude: []             # globs of ids to leave out, as in ['masks/*']
+value_range:            # [black, white] for images of more than 8 bits; by default from their values
 labels:                 # a table of id, label; or keywords; or none. By default, class folders
+label_pattern:          # or a regular expression on an image's id, whose first group is the class
+id_column:              # the columns of your tables, where their names do not say
+label_column:
 clusters:               # how many to make; by default, as many as there are classes
 keywords:               # a table of id, keywords
 thesaurus:              # a table of term, broader term
@@ -40,7 +45,7 @@ own_algorithms:         # a scikit-learn-style clusterer
 # --- Repeats
 seed: 0                 # of the row order, the subsamples, and a random method's first run
 seeds:                  # runs of a random method: 10; 3 past 2,500 images; 1 past 20,000
-subsamples:             # of 80%, shared by all methods: 10; 5 past 2,500 images; 0 past 20,000
+subsamples:             # random halves, shared by all methods: 10; 5 past 2,500 images; 0 past 20,000
 
 # --- The targets sigma and keywords
 sigma_feature: ehd      # the feature on which σ is swept

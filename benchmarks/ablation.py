@@ -18,11 +18,11 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
-from hscbench.catalogue import FEATURES
-from hscbench.clustering.hsc_plus import HSCPlus, root_histograms
-from hscbench.clustering.neighbour_graph import neighbour_count, rank_weights
-from hscbench.clustering.spectral_knn import SpectralKNN
+from hscbench.clustering.hsc_plus._neighbour_graph import neighbour_count, rank_weights
+from hscbench.clustering.hsc_plus.estimator import HSCPlus, root_histograms
+from hscbench.clustering.spectral.knn import SpectralKNN
 from hscbench.distances import nearest_neighbours
+from hscbench.features.registry import FEATURES
 
 PAPER_FEATURES = ["ehd", "invariant", "relational", "tamura"]
 PEER = "spectral_knn, given the same square roots"
@@ -52,14 +52,14 @@ def k_means(embedding, n_clusters, rng):
 
 VARIANTS = {
     "the whole method": None,
-    "no square roots": ("hsc_plus.root_histograms", lambda X, metric: X),
-    "no folding of bursts": ("hsc_plus.fold_bursts", no_folding),
-    "one-way ties count in full": ("hsc_plus.mutual_graph", one_way_graph),
-    "neighbours not weighted by rank": ("neighbour_graph.rank_weights", equal_weights),
-    "k eigenvectors, not faded": ("hsc_plus.diffusion_embedding", leading_vectors),
-    "k-means in place of merging": ("hsc_plus.tightest_merge", k_means),
-    "no settling after merging": ("merging.CLUSTER_ITERATIONS", 0),
-    "one try, not four": ("merging.TRIES", 1),
+    "no square roots": ("estimator.root_histograms", lambda X, metric: X),
+    "no folding of bursts": ("estimator.fold_bursts", no_folding),
+    "one-way ties count in full": ("estimator.mutual_graph", one_way_graph),
+    "neighbours not weighted by rank": ("_neighbour_graph.rank_weights", equal_weights),
+    "k eigenvectors, not faded": ("estimator.diffusion_embedding", leading_vectors),
+    "k-means in place of merging": ("estimator.tightest_merge", k_means),
+    "no settling after merging": ("_merging.CLUSTER_ITERATIONS", 0),
+    "one try, not four": ("_merging.TRIES", 1),
 }
 
 
@@ -68,7 +68,7 @@ def cluster(variant, X, n_clusters, metric, seed):
         peer = SpectralKNN(n_clusters, metric, random_state=seed)
         return peer.fit_predict(root_histograms(X, metric))
     change = VARIANTS[variant]
-    with patch(f"hscbench.clustering.{change[0]}", change[1]) if change else nullcontext():
+    with patch(f"hscbench.clustering.hsc_plus.{change[0]}", change[1]) if change else nullcontext():
         return HSCPlus(n_clusters, metric, seed).fit_predict(X)
 
 

@@ -11,9 +11,10 @@ from sklearn.datasets import load_digits, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from hscbench import HSCPlus
-from hscbench.catalogue import FEATURES
 from hscbench.evaluation.shapes import make_shapes
 from hscbench.evaluation.truth import Truth
+from hscbench.features.registry import FEATURES
+from hscbench.support.storage import read_csv
 
 SEEDS = 3
 
@@ -32,7 +33,7 @@ def main() -> None:
     print("| Collection | Classes | Estimates | ARI | ARI with k given |\n|---|--:|--:|--:|--:|")
     for file in parser.parse_args().features:
         results, metric = file.parents[1], FEATURES[file.stem].metric
-        truth = Truth.read(results / "images.csv").codes
+        truth = Truth.of(read_csv(results / "images.csv")["label"]).codes
         print(row(f"{results.name}, `{file.stem}`", np.load(file), truth, metric))
     print(row("scikit-learn's digits", *load_digits(return_X_y=True)))
     for name in ("rings", "moons"):

@@ -23,7 +23,7 @@ from sklearn.metrics.pairwise import additive_chi2_kernel
 from sklearn.neighbors import kneighbors_graph
 
 import hscbench
-from hscbench.parallel import thread_count
+from hscbench.support.parallel import thread_count
 
 Method = Callable[[np.ndarray, int], object]
 

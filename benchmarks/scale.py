@@ -16,7 +16,6 @@ from PIL import Image, ImageOps
 from timing import timed
 
 from hscbench import HSCPlus
-from hscbench.frames import read_frame
 from hscbench.reporting.style import COLOURS, MARKERS, Style, plain_log_axis, save
 
 SIZES = (1_000, 3_000, 10_000, 30_000, 100_000)
@@ -43,7 +42,7 @@ def measure(photos: list[Path], scratch: Path, images: int) -> dict[str, float]:
     make_crops(photos, folder / "crops", range(images))
     whole = timed(folder, "run", "crops", *CONFIG)
     results = folder / "results" / "crops"
-    scores = read_frame(results / "scores.csv").set_index("algorithm")
+    scores = pd.read_csv(results / "scores.csv", index_col="algorithm")
     idle = timed(folder, "run", "crops", *CONFIG)
 
     X, start = np.load(results / "features" / "ehd.npy"), time.perf_counter()

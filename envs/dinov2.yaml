@@ -1,5 +1,5 @@
 # For `--sdm conda`: the same, with PyTorch, for the feature dinov2 alone.
-# locks: b50ec065fdd78652
+# locks: 07e39aea3251e3dd
 channels:
   - conda-forge
 dependencies:

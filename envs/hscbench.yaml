@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
-# locks: b50ec065fdd78652
+# locks: 07e39aea3251e3dd
 channels:
   - conda-forge
 dependencies:

@@ -1,29 +1,30 @@
-"""Refuse a collection that cannot be clustered; else fix its rows and its shards."""
+"""Account for every file, and fix the images and labels that every method will see."""
 
-from pathlib import Path
+from hscbench.datasets.census import mark_copies, require_readable, take_census
+from hscbench.datasets.labels import Labelling, give_labels
+from hscbench.planning.ownership import replace_images
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import decoded_files, drop_old_shards
+from hscbench.support.storage import scratch_for, write_csv, write_json
+from hscbench.support.tasks import Receipt
 
-from hscbench.datasets import admission
-from hscbench.datasets.shards import assign_shards
-from hscbench.storage import read_json, recall, remember, write_csv, write_json
 
-
-def main(
-    labelled: Path,
-    images: Path,
-    members: Path,
-    summary: Path,
-    memory: str,
-    skip_unreadable: bool,
-    clusters: int | None,
-    shard_size: int | None,
-) -> None:
-    files = read_json(labelled)
-    admitted = admission.admitted(files, skip_unreadable)
-    facts = admission.summary(files, admitted, clusters)
-    pixels = [image["pixels"] for image in admitted if image["pixels"]]
-    shards = assign_shards(pixels, recall(Path(memory), shard_size), shard_size)
-    remember(Path(memory), shard_size, list(shards.values()))
-    write_csv(images, {key: [image[key] for image in admitted] for key in ("id", "label")})
-    known = [file["id"] for file in files if file["pixels"] or file["status"] != "ignored"]
-    write_json(members, {"images": admitted, "shards": shards, "known": known})
-    write_json(summary, facts | {"shards": list(shards)})
+def main(folder: Folder, labelling: Labelling, skip_unreadable: bool, has_keywords: bool) -> None:
+    files = decoded_files(folder)
+    give_labels(files, labelling)
+    mark_copies(files)
+    write_csv(
+        folder.audit, {key: [getattr(f, key) for f in files] for key in ("id", "status", "detail")}
+    )
+    if not skip_unreadable:
+        require_readable(files)
+    census, images = take_census(files), [file for file in files if file.is_usable]
+    drop_old_shards(folder)
+    with scratch_for(folder.images) as table:
+        write_csv(table, {"id": [f.id for f in images], "label": [f.label for f in images]})
+        current = [folder.audit, folder.keyword_labels] if has_keywords else [folder.audit]
+        replace_images(folder, table, census.content, current)
+    write_json(folder.files, files)
+    write_json(folder.receipt("admit"), Receipt.of([folder.audit, folder.images, folder.files]))
+    write_json(folder.census, census)
+    print(f"{folder.name}: {census.found}")

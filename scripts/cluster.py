@@ -1,41 +1,74 @@
-"""One algorithm on one feature: every seed, and every subsample."""
+"""Some algorithms on some features: for each, every seed and every half."""
 
-import sys
-from importlib import import_module
+import math
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from hscbench.clustering.runner import run_estimator
-from hscbench.plugins import blaming, load
-from hscbench.storage import read_csv
-
-
-def _import_scikit_learn_alone() -> None:
-    """It imports pandas if it can, and does not need it for arrays: a tenth of a short job."""
-    sys.modules["pandas"] = None  # type: ignore[assignment]
-    import_module("sklearn")
-    del sys.modules["pandas"]
+from hscbench.clustering.method import EXTERNAL, Method, Repeats
+from hscbench.clustering.runner import Trial, time_in_turns
+from hscbench.clustering.runs import Run
+from hscbench.datasets.imports import read_clusters
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import admitted_images, known_ids
+from hscbench.support.storage import write_json
+from hscbench.support.tasks import Task, run_tasks
 
 
 def main(
-    features: Path,
-    distances: list[Path],
-    images: Path,
-    labels: Path,
-    record: Path,
-    clusterer: dict[str, Any],
-    repeats: dict[str, Any],
+    folder: Folder,
+    batch: str,
+    methods: list[Method],
+    timed: list[Method],
+    repeats: Repeats,
+    id_column: str | None,
+    state: str,
 ) -> None:
-    _import_scikit_learn_alone()
-    with blaming(f"algorithm {clusterer['name']} on {features.stem}"):
-        result = run_estimator(
-            load(clusterer["target"]),
-            clusterer["parameters"],
-            np.load(features),
-            np.load(distances[0], mmap_mode="r") if distances else None,
-            precomputed=clusterer["precomputed"],
-            **repeats,
+    ids = [image.id for image in admitted_images(folder)]
+
+    def needs(method: Method) -> list[Path]:
+        feature = method.pair.feature
+        distances = (
+            [folder.record("gather", feature, "distances")] if method.reads_distances else []
         )
-    result.save(read_csv(images)["id"], labels, record)
+        return [] if feature == EXTERNAL else [folder.record("gather", feature), *distances]
+
+    def trial(method: Method) -> Trial:
+        feature = method.pair.feature
+        distances = (
+            np.asarray(np.load(folder.distances(feature), "r")) if method.reads_distances else None
+        )
+        return Trial(method, repeats, np.load(folder.feature(feature)), distances)
+
+    def write_run(method: Method) -> None:
+        if method.pair.feature == EXTERNAL:
+            found = read_clusters(Path(method.estimator), known_ids(folder), ids, id_column)
+            run = Run(list(range(len(found))), found, [math.nan] * len(found))
+        else:
+            run = trial(method).run()
+        run.save(folder.run(method.pair))
+        run.write_labels(folder.clusters(method.pair), ids)
+
+    def write_timings() -> None:
+        write_json(folder.timings, time_in_turns([*map(trial, timed)]))
+
+    tasks = [
+        Task(
+            f"algorithm {each.pair}",
+            folder.record("cluster", *each.pair),
+            [folder.run(each.pair), folder.clusters(each.pair)],
+            [each, repeats, id_column, state],
+            partial(write_run, each),
+            needs(each),
+        )
+        for each in methods
+    ]
+    if timed:
+        record, settings = (
+            folder.record("cluster", "timings"),
+            [timed, repeats.clusters, repeats.seed, state],
+        )
+        needed = [file for each in timed for file in needs(each)]
+        tasks.append(Task("timing", record, [folder.timings], settings, write_timings, needed))
+    run_tasks(tasks, folder.receipt("cluster", batch))

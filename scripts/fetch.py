@@ -1,27 +1,28 @@
 """Put a collection's photos in a folder, and write down where they came from."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
 
-from hscbench.datasets.listing import listing_digest, walk
-from hscbench.datasets.sources import Source, fetch_own, fetch_wang
-from hscbench.storage import whole, write_json
-
-
-def _demo(kept: Path) -> Source:
-    from hscbench.datasets.demo import cut_demo
-
-    with whole(kept) as folder:
-        cut_demo(folder)
-    return Source("photos that ship inside scikit-image", str(kept))
+from hscbench.datasets.sources import Source, Store, Supply
+from hscbench.planning.identity import identify, require_same_collection
+from hscbench.planning.ownership import replace_photos
+from hscbench.planning.paths import Folder
+from hscbench.support.listing import listing_digest
+from hscbench.support.storage import scratch_for, write_json
+from hscbench.support.tasks import Receipt
 
 
-def main(
-    source: Path, kind: str, kept: str, options: dict[str, Any], state: dict[str, Any]
-) -> None:
-    fetch: Any = {"wang": fetch_wang, "demo": _demo, "own": fetch_own}[kind]
-    found = fetch(Path(kept), **options)
-    sizes = [Path(path).lstat().st_size for _, path in walk(Path(found.root))] if found.root else []
-    size = {"images": len(sizes), "megabytes": sum(sizes) / 1e6}
-    write_json(source, asdict(found) | size | state | {"kept": listing_digest(Path(kept))})
+def main(folder: Folder, function: str, supply: Supply) -> None:
+    folder.work.mkdir(exist_ok=True)
+    with scratch_for(folder.photos) as new:
+        source: Source = resolve_name(function)(supply, Store(folder.photos, new, folder.work))
+        if source.root:
+            identity = identify(supply.place, Path(source.root))
+            require_same_collection(folder, identity, Path(source.root))
+            if source.root == str(new):
+                replace_photos(folder, new)
+                source.root = str(folder.photos)
+            write_json(folder.identity, identity)
+            source.state, source.files = listing_digest(Path(source.root)), identity.files
+    write_json(folder.source, source)
+    write_json(folder.receipt("fetch"), Receipt.of([folder.photos]))

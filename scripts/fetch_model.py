@@ -1,13 +1,19 @@
 """Describe one blank image, so that a pretrained model is downloaded before any job needs it."""
 
-from pathlib import Path
-from typing import Any
-
 import numpy as np
 
-from hscbench.plugins import load
+from hscbench.features.extractor import Extractor
+from hscbench.planning.paths import Folder
+from hscbench.support.plugins import load
+from hscbench.support.tasks import Task, run_tasks
 
 
-def main(ready: Path, extractor: dict[str, Any]) -> None:
-    load(extractor["target"])(np.zeros((8, 8, 3), np.uint8), **extractor["parameters"])
-    ready.touch()
+def main(folder: Folder, extractor: Extractor) -> None:
+    def describe_a_blank() -> None:
+        load(extractor.function)(np.zeros((8, 8, 3), np.uint8), **extractor.parameters)
+
+    name = extractor.name
+    task = Task(
+        f"feature {name}", folder.record("fetch_model", name), [], extractor, describe_a_blank
+    )
+    run_tasks([task], folder.receipt("fetch_model", name))

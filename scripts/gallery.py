@@ -1,43 +1,35 @@
 """Confusion matrices of a study's leading methods, and a close look at the first."""
 
-from pathlib import Path
-
 import numpy as np
 
-from hscbench.clustering.runs import read_labels
+from hscbench.clustering.runs import Run
+from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.truth import Truth
-from hscbench.frames import read_frame
-from hscbench.reporting.gallery import close_look, confusion, leading
-from hscbench.storage import read_json, write_json
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import admitted_images, sheet_writer
+from hscbench.reporting.contact_sheets import Sheets
+from hscbench.reporting.context import Context
+from hscbench.reporting.gallery import close_look, confusion
+from hscbench.reporting.section import Section
+from hscbench.support.storage import read_json, write_json
 
 
-def main(
-    images: Path,
-    members: Path,
-    scores: list[Path],
-    labels: list[Path],
-    features: list[Path],
-    gallery: Path,
-    sheets: Path,
-    metrics: dict[str, str],
-) -> None:
-    truth, files = Truth.read(images), {(file.parent.name, file.stem): file for file in labels}
-    methods = leading(read_frame(scores[0])) if scores else list(files)
-    first_seed = {(f, a): read_labels(files[f, a])[0] for f, a in methods[:3]}
-    found = [
-        confusion(f"{a} on {f}", truth, row) for (f, a), row in first_seed.items() if truth.names
-    ]
-    feature, algorithm = methods[0]
-    vectors = next((np.load(file) for file in features if file.stem == feature), None)
-    sheets.mkdir()
-    look = close_look(
-        vectors,
-        first_seed[feature, algorithm],
-        metrics.get(feature, ""),
-        truth,
-        read_json(members)["images"],
-        sheets,
+def main(folder: Folder, context: Context, options: ReadOptions) -> None:
+    images, pairs = (
+        admitted_images(folder),
+        read_json(folder.section(context.study), Section).close_look,
     )
-    write_json(
-        gallery, look | {"confusions": found, "title": f"A close look: {algorithm} on {feature}"}
-    )
+    truth = Truth.of([image.label for image in images])
+    labels = {pair: Run.load(folder.run(pair)).labels[0] for pair in pairs}
+    look = {
+        "title": "",
+        "confusions": [confusion(str(p), truth, labels[p]) for p in pairs if truth.names],
+    }
+    sheets = Sheets(options, sheet_writer(folder, context.study))
+    for pair in pairs[:1]:
+        metric = context.metrics.get(pair.feature, "")
+        vectors = np.load(folder.feature(pair.feature)) if metric else None
+        look |= close_look(vectors, labels[pair], metric, truth, images, sheets) | {
+            "title": f"A close look: {pair}"
+        }
+    write_json(folder.gallery(context.study), look)

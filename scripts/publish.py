@@ -1,48 +1,65 @@
 """Put a collection's studies together: scores, provenance, the report and the LaTeX document."""
 
-import json
 from pathlib import Path
 from typing import Any
 
+from hscbench.clustering.method import Pair
+from hscbench.datasets.census import Census
+from hscbench.datasets.sources import Source
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import feature_record, run_record
 from hscbench.reporting.pages import paper_tex, report_html
-from hscbench.reporting.provenance import provenance_of
-from hscbench.reporting.score_sheet import COLUMNS, merged_scores
-from hscbench.reporting.summary import notices_of
-from hscbench.storage import read_csv, read_json, write_csv
+from hscbench.reporting.provenance import provenance_of, without_paths
+from hscbench.reporting.score_sheet import merged_scores, write_scores
+from hscbench.reporting.section import Section
+from hscbench.support.storage import read_csv, read_json, write_json, write_text
 
 
 def main(
-    source: Path,
-    summary: Path,
-    audit: Path,
-    sections: list[Path],
-    galleries: list[Path],
-    study_scores: list[Path],
-    features: list[Path],
-    pictures: list[Path],
-    printed: list[Path],
-    scores: Path,
-    provenance: Path,
-    page: Path,
-    paper: Path,
-    numbers: Path,
-    name: str,
+    folder: Folder,
+    studies: list[str],
+    galleries: list[str],
+    scored: list[str],
+    features: list[str],
+    pairs: list[Pair],
+    formats: list[str],
+    clusters: int,
     parameters: dict[str, Any],
 ) -> None:
-    rows, facts, parts = (
-        merged_scores(study_scores),
-        read_json(summary),
-        [*map(read_json, sections)],
+    def inside(file: Path) -> str:
+        return file.relative_to(folder.root).as_posix()
+
+    census, source = read_json(folder.census, Census), read_json(folder.source, Source)
+    sections = {study: read_json(folder.section(study), Section) for study in studies}
+    rows = merged_scores([*map(folder.study_scores, scored)])
+    write_scores(folder.scores, rows)
+
+    records = {inside(folder.feature(name)): feature_record(folder, name) for name in features}
+    checksums = {file: record.checksum for file, record in records.items() if record.checksum}
+    records |= {inside(folder.clusters(pair)): run_record(folder, pair) for pair in pairs}
+    versions = {file: record.versions for file, record in records.items() if record.versions}
+    versions |= {f"the tables of {study}": each.versions for study, each in sections.items()}
+    provenance = provenance_of(
+        folder.name, source, census, clusters, parameters, checksums, versions, rows
     )
-    write_csv(scores, {column: [row[column] for row in rows] for column in COLUMNS})
-    record = provenance_of(name, read_json(source), facts, parameters, features, rows)
-    provenance.write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", "utf-8")
-    notices = notices_of(facts)
-    looks = {file.parent.name: read_json(file) for file in galleries}
-    html = report_html(parts, looks, pictures, read_csv(audit), facts, record, notices)
-    page.write_text(html, "utf-8")
-    graphics = [file.relative_to(audit.parent).as_posix() for file in printed]
-    for file, text in zip(
-        (paper, numbers), paper_tex(parts, graphics, name, facts, notices), strict=True
-    ):
-        file.write_text(text, "utf-8")
+    reasons = dict.fromkeys(each for record in records.values() for each in record.receipt.failures)
+    failures = provenance["failures"] = [f"Failed: {without_paths(reason)}" for reason in reasons]
+    write_json(folder.provenance, provenance, indent=2)
+
+    pictures = {f.name: folder.picture(f.name) for each in sections.values() for f in each.figures}
+    looks = {study: read_json(folder.gallery(study), dict[str, Any]) for study in galleries}
+    write_text(
+        folder.report,
+        report_html(
+            sections, looks, pictures, read_csv(folder.audit), census, provenance, failures
+        ),
+    )
+    form = next((each for each in ("pdf", "png") if each in formats), None)
+    graphics = {
+        name: inside(folder.figure(name, form) if form else file) for name, file in pictures.items()
+    }
+    document, numbers = paper_tex(
+        list(sections.values()), graphics, folder.name, census, clusters, failures
+    )
+    write_text(folder.paper, document)
+    write_text(folder.numbers, numbers)

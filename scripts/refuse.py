@@ -1,9 +1,8 @@
-"""Fail with the reason why a study cannot be made, which is known only after the scan."""
-
-from pathlib import Path
+"""Fail with the reason why a study cannot be made, which is known only once the files are."""
 
 from hscbench.errors import InputError
+from hscbench.planning.paths import Folder
 
 
-def main(never: Path, reason: str) -> None:
+def main(folder: Folder, reason: str) -> None:
     raise InputError(reason)

@@ -1,21 +1,53 @@
-"""Decode every file of a collection once, to learn which are images and which are copies."""
+"""List a collection's files, and divide its images among the jobs that decode them."""
 
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
-from hscbench.datasets import wang
-from hscbench.datasets.scan import File, scan
-from hscbench.storage import read_json, recall, remember, write_json
+from hscbench.datasets.census import take_census
+from hscbench.datasets.files import File, find_files, leave_out
+from hscbench.datasets.images.limits import Range, ReadOptions
+from hscbench.datasets.labels import Labelling, give_labels
+from hscbench.datasets.scan import Scan, choose_ranges, examine
+from hscbench.datasets.shards import assign_shards
+from hscbench.datasets.sources import Source
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import ScanSummary
+from hscbench.support.fingerprint import digest
+from hscbench.support.storage import read_json, recall, write_json
 
 
 def main(
-    source: Path, files: Path, memory: str, reader: str, is_wang: bool, limits: dict[str, int]
+    folder: Folder,
+    listed_by: str | None,
+    exclude: list[str],
+    max_files: int,
+    options: ReadOptions,
+    value_range: Range | None,
+    shard_size: int | None,
+    labelling: Labelling | None,
+    code: str,
 ) -> None:
-    if root := read_json(source)["root"]:
-        found = scan(Path(root), recall(Path(memory), [reader, limits]), **limits)
-        remember(Path(memory), [reader, limits], found)
-    else:
-        found = [File(id=i, path="", stamp="", status="ok", detail="", pixels="") for i in wang.IDS]
-    if is_wang:
-        by_id = {file["id"]: file for file in found}
-        found = [by_id[image] for image in wang.IDS]
-    write_json(files, found)
+    root, earlier = read_json(folder.source, Source).root, recall(folder.scan, Scan)
+    files = find_files(Path(root), max_files) if root else []
+    if listed_by:
+        by_id = {file.id: file for file in files}
+        files = [by_id[image] if root else File(image) for image in resolve_name(listed_by)()]
+    leave_out(files, exclude)
+    early = None
+    if labelling:
+        give_labels(labelled := [*map(copy, files)], labelling)
+        early = take_census(labelled)
+    scan = Scan(files, digest(code, options), shard_size=shard_size)
+    if root:
+        examine(scan, earlier, options)
+    kept = earlier.shards.values() if earlier and earlier.shard_size == shard_size else ()
+    checksums = [file.checksum for file in files if file.checksum]
+    scan.shards = assign_shards(checksums, kept, shard_size)
+    options = replace(options, ranges=choose_ranges(scan, value_range))
+    write_json(folder.scan, scan)
+    summary = ScanSummary(
+        len(checksums) or len(files), list(scan.shards), options, early, digest(scan)
+    )
+    write_json(folder.scan_summary, summary)

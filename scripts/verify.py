@@ -1,16 +1,16 @@
 """Compare the run with the reference, and fail on a difference."""
 
-from pathlib import Path
-
+from hscbench.datasets.census import Census
 from hscbench.errors import InputError
-from hscbench.evaluation.verification import differences
-from hscbench.storage import read_json
+from hscbench.planning.paths import REFERENCE_FOLDER, Folder
+from hscbench.planning.verification import differences
+from hscbench.support.storage import read_json
 
 
-def main(summary: Path, reference: str) -> None:
-    if found := differences(summary.parents[1], Path(reference)):
-        raise InputError("the run differs from the reference:\n  " + ";\n  ".join(found))
-    if read_json(summary)["photos"]:
+def main(folder: Folder, tolerances: dict[str, float]) -> None:
+    if found := differences(folder, REFERENCE_FOLDER, tolerances):
+        raise InputError(f"the run differs from the reference: {'; '.join(found)}")
+    if read_json(folder.census, Census).photos:
         print("Verified: descriptors, labels, scores and verdicts match the reference.")
     else:
         print("Verified: labels, scores and verdicts. Checking the descriptors needs the photos.")

@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -55,13 +56,14 @@ def require(*programs):
 
 
 class Result:
-    def __init__(self, process):
+    def __init__(self, process, log):
         self.code, self.text = process.returncode, process.stdout
-        self.jobs = Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.text))
+        self.jobs = Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", log))
         self.last_error = (re.findall(r"hscbench: error: (.*)", self.text) or [""])[-1]
 
 
 def hscbench(folder, *arguments, home=None, command=None, fails=False):
+    earlier_logs = set(Path(folder).glob(".snakemake/log/*"))
     process = subprocess.run(
         [*(command or [sys.executable, "-m", "hscbench"]), *map(str, arguments)],
         cwd=folder,
@@ -70,7 +72,8 @@ def hscbench(folder, *arguments, home=None, command=None, fails=False):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    result = Result(process)
+    logs = set(Path(folder).glob(".snakemake/log/*")) - earlier_logs
+    result = Result(process, "".join(log.read_text("utf-8") for log in logs))
     assert bool(result.code) == fails, result.text
     assert "Traceback" not in result.text, result.text
     return result
@@ -82,3 +85,26 @@ def outcome(results):
     found = {str(file.relative_to(results)): file.read_bytes() for file in files}
     scores = (results / "scores.csv").read_text().splitlines()
     return found | {"scores": [line.rpartition(",")[0] for line in scores]}
+
+
+def frame(file):
+    return pd.read_csv(file, keep_default_na=False, na_values=["n/a"])
+
+
+def snapshot(folder, *patterns):
+    """Each file's time of writing, by its path below the folder."""
+    files = [file for pattern in patterns or ["**/*"] for file in folder.glob(pattern)]
+    return {
+        str(file.relative_to(folder)): file.stat().st_mtime_ns for file in files if file.is_file()
+    }
+
+
+def recomputed(results, run):
+    """The features, by name, and the methods, as feature/algorithm, that a run computes anew."""
+    patterns = ("work/vectors/*/*.npy", "clusters/*/*.csv")
+    before = snapshot(results, *patterns)
+    run()
+    new = [Path(name) for name, _ in snapshot(results, *patterns).items() - before.items()]
+    return {
+        file.stem if file.suffix == ".npy" else f"{file.parent.name}/{file.stem}" for file in new
+    }

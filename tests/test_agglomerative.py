@@ -10,8 +10,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from hscbench import Agglomerative, pairwise
-from hscbench.clustering import centroids
-from hscbench.tiles import METRICS
+from hscbench.clustering.agglomerative import _centroids as centroids
+from hscbench.distances.registry import METRICS
 
 
 def small_integers(largest, dimensions):

@@ -13,30 +13,39 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pipeline import make_collection, picture
 
-from hscbench.datasets import admission, labels
 from hscbench.datasets import scan as scanning
-from hscbench.datasets.folder_classes import labels_from_folders
-from hscbench.datasets.listing import listing_digest
+from hscbench.datasets.census import mark_copies, require_readable, take_census
+from hscbench.datasets.files import find_files, leave_out
+from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.shards import assign_shards
-from hscbench.datasets.sources import fetch_own
+from hscbench.datasets.sources import Store, Supply, fetch_own
 from hscbench.errors import InputError
-
-LIMITS = {"max_side": 512, "max_pixels": 10**6, "max_files": 1000}
-
-
-def scan(root, earlier=(), **limits):
-    return scanning.scan(root, list(earlier), **LIMITS | limits)
+from hscbench.features.extraction import Extraction
+from hscbench.support.listing import listing_digest
+from hscbench.support.storage import scratch_for
 
 
-def audited(root, **limits):
-    files = scan(root, **limits)
-    ids = labels.image_ids(files, readable=True)
-    return labels.audit(files, dict(zip(ids, labels_from_folders(ids), strict=True)), {})
+def scan(root, earlier=None, max_files=1000, exclude=()):
+    found = scanning.Scan(find_files(root, max_files))
+    leave_out(found.files, exclude)
+    scanning.examine(found, earlier, ReadOptions())
+    return found
+
+
+def audited(root, max_pixels=None, exclude=()):
+    files = scan(root, exclude=exclude).files
+    images = [file for file in files if file.checksum]
+    scanning.apply_decodings(files, Extraction([], images, ReadOptions(512, max_pixels)).decodings)
+    give_labels(files, Labelling())
+    mark_copies(files)
+    return files
 
 
 def fetch(images, kept, **limits):
-    limits = {"max_files": 1000, "max_unpacked_gb": 1} | limits
-    return fetch_own(kept, str(images), None, True, 1, **limits)
+    with scratch_for(kept) as new:
+        fetch_own(Supply(str(images), **limits), Store(kept, new, kept.parent))
+        new.replace(kept)
 
 
 def put(root, *names):
@@ -54,7 +63,7 @@ def test_an_archive_gives_what_its_folder_gives(tmp_path, form, wrapped):
     fetch(archive, tmp_path / "kept")
 
     def seen(folder):
-        return [(file["id"], file["label"], file["pixels"]) for file in audited(folder)]
+        return [(file.id, file.label, file.pixels) for file in audited(folder)]
 
     assert seen(tmp_path / "kept") == seen(root)
     assert seen(root)[0][:2] == ("a b/1_0.png", "a b")
@@ -64,16 +73,16 @@ def test_system_files_are_listed_as_ignored(tmp_path):
     clutter = ["a/._1.jpg", "a/Thumbs.db", ".DS_Store", "__MACOSX/a/1.jpg"]
     clutter += [".ipynb_checkpoints/1.jpg"]
     files = audited(put(tmp_path, "a/1.JPG", "b/1.jpg", *clutter))
-    assert {f["id"]: f["label"] for f in files if f["status"] == "ok"} == {
+    assert {f.id: f.label for f in files if f.status == "ok"} == {
         "a/1.JPG": "a",
         "b/1.jpg": "b",
     }
-    assert {file["id"] for file in files if file["status"] == "ignored"} == set(clutter)
+    assert {file.id for file in files if file.status == "ignored"} == set(clutter)
 
 
 def test_the_class_is_the_folder_that_holds_the_image(tmp_path):
     files = audited(put(tmp_path, "train/cat/1.jpg", "test/cat/1.jpg", "test/dog/1.jpg"))
-    assert [file["label"] for file in files] == ["cat", "dog", "cat"]
+    assert [file.label for file in files] == ["cat", "dog", "cat"]
 
 
 def test_an_image_outside_the_class_folders_is_named(tmp_path):
@@ -81,13 +90,34 @@ def test_an_image_outside_the_class_folders_is_named(tmp_path):
         audited(put(tmp_path, "a/1.jpg", "b/1.jpg", "loose.jpg"))
 
 
-def test_without_labels_the_number_of_clusters_is_asked_for(tmp_path):
-    files = audited(put(tmp_path, "1.jpg", "2.jpg"))
-    with pytest.raises(InputError, match="clusters=10"):
-        admission.summary(files, files, None)
-    with pytest.raises(InputError, match="more than the 2 images"):
-        admission.summary(files, files, 3)
-    assert admission.summary(files, files, 2)["classes"] == 0
+def test_one_class_is_no_benchmark(tmp_path):
+    files = audited(put(tmp_path, "cat_1.jpg", "cat_2.jpg"))
+    assert take_census(files).found == "2 images without labels"
+    give_labels(files, Labelling(pattern="(cat)"))
+    with pytest.raises(InputError, match="of one class, cat"):
+        take_census(files)
+
+
+def test_masks_get_a_notice_and_can_be_left_out(tmp_path):
+    put(tmp_path, "a/1.jpg", "a/1_mask.jpg", "b/1.jpg", "gt/1.jpg")
+    assert "like masks" in take_census(audited(tmp_path)).notices[0]
+    census = take_census(audited(tmp_path, exclude=["*_mask.*", "gt"]))
+    assert census.found == "2 images in 2 classes (a, b)"
+    with pytest.raises(InputError, match="exclude=masks matches no image"):
+        audited(tmp_path, exclude=["masks"])
+
+
+def test_images_not_named_as_images_are_read_or_named(tmp_path):
+    files = audited(put(tmp_path / "yale", "s1.happy", "s1.sad", "s2.gif"))
+    assert take_census(files).images == 3
+    census = take_census(audited(put(tmp_path / "most", "1.jpg", "2.jpg", "3", "1.jpg.old")))
+    assert census.images == 3 and "1.jpg.old" in census.notices[0]
+
+
+def test_an_archive_inside_is_named(tmp_path):
+    (tmp_path / "objects.tar.gz").touch()
+    with pytest.raises(InputError, match=r"unpack objects\.tar\.gz"):
+        scan(tmp_path)
 
 
 def test_unreadable_files_stop_the_run_or_are_skipped(tmp_path):
@@ -99,8 +129,8 @@ def test_unreadable_files_stop_the_run_or_are_skipped(tmp_path):
     (tmp_path / "b/phone.HEIC").write_bytes(b"ftypheic")
     files = audited(tmp_path)
     with pytest.raises(InputError, match=r"4 of.*half\.jpg.*empty\.png.*link\.jpg.*phone"):
-        admission.admitted(files, skip_unreadable=False)
-    assert [file["id"] for file in admission.admitted(files, True)] == ["a/1.jpg", "b/1.jpg"]
+        require_readable(files)
+    assert [file.id for file in files if file.is_usable] == ["a/1.jpg", "b/1.jpg"]
 
 
 def test_copies_are_kept_and_marked_where_labels_differ(tmp_path):
@@ -108,20 +138,20 @@ def test_copies_are_kept_and_marked_where_labels_differ(tmp_path):
     shutil.copy(tmp_path / "a/0_0.png", tmp_path / "a/copy.png")
     picture(1, 0).save(tmp_path / "a/other_format.bmp")
     files = audited(tmp_path)
-    copies = {file["id"]: file["detail"] for file in files if file["status"] == "duplicate"}
-    assert len(admission.admitted(files, False)) == 6
+    copies = {file.id: file.detail for file in files if file.status == "duplicate"}
+    assert take_census(files).images == 6
     assert copies["a/copy.png"] == "the same pixels as a/0_0.png"
     assert copies["b/1_0.png"] == "the same pixels as a/other_format.bmp; the labels differ"
 
 
 def test_ids_are_the_same_on_every_system(tmp_path):
     put(tmp_path, unicodedata.normalize("NFD", "é/1.jpg"), os.fsdecode(b"b/caf\xe9.jpg"))
-    assert [file["id"] for file in scan(tmp_path)] == ["b/caf\\xe9.jpg", "é/1.jpg"]
+    assert [file.id for file in scan(tmp_path).files] == ["b/caf\\xe9.jpg", "é/1.jpg"]
 
 
 def test_a_link_back_up_does_not_loop(tmp_path):
     (put(tmp_path, "a/1.jpg", "b/1.jpg") / "a/up").symlink_to(tmp_path)
-    assert len(scan(tmp_path)) == 2
+    assert len(scan(tmp_path).files) == 2
 
 
 def test_limits_of_files_pixels_and_bytes(tmp_path):
@@ -129,7 +159,7 @@ def test_limits_of_files_pixels_and_bytes(tmp_path):
     archive = shutil.make_archive(tmp_path / "photos", "zip", root)
     with pytest.raises(InputError, match="max_files=5"):
         scan(root, max_files=5)
-    assert {file["status"] for file in scan(root, max_pixels=100)} == {"unreadable"}
+    assert {file.status for file in audited(root, max_pixels=100)} == {"unreadable"}
     for limit in ({"max_files": 5}, {"max_unpacked_gb": 1e-6}):
         with pytest.raises(InputError, match=next(iter(limit))):
             fetch(archive, tmp_path / "kept", **limit)
@@ -190,14 +220,16 @@ def test_a_zip_that_cannot_be_read_says_why(tmp_path, old, new, message):
         fetch(tmp_path / "a.zip", tmp_path / "kept")
 
 
-def test_only_changed_files_are_decoded_again(tmp_path, monkeypatch):
+def test_only_changed_files_are_read_again(tmp_path, monkeypatch):
     earlier, before = scan(make_collection(tmp_path)), listing_digest(tmp_path)
     changed = tmp_path / "red/0_0.png"
     date = changed.stat().st_mtime_ns
     picture(0, 99).save(changed)
     os.utime(changed, ns=(date, date))
-    decoded, decode = [], scanning.decode
-    monkeypatch.setattr(scanning, "decode", lambda f, o: decoded.append(f.name) or decode(f, o))
+    decoded, checksum = [], scanning.file_sha256
+    monkeypatch.setattr(
+        scanning, "file_sha256", lambda file: decoded.append(str(file)) or checksum(file)
+    )
     again = scan(tmp_path, earlier)
     assert decoded == [str(changed)]
     assert again == scan(tmp_path) != earlier

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hscbench import catalogue, tiles
 from hscbench.distances import nearest_neighbours, pairwise
+from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
-from hscbench.memory import matrix_bytes, require_memory
+from hscbench.support.memory import matrix_bytes, require_memory
 
-every_metric = pytest.mark.parametrize("metric", tiles.METRICS)
+every_metric = pytest.mark.parametrize("metric", METRICS)
 
 
 def histograms(n, dimensions, seed=0):
@@ -17,10 +17,6 @@ def histograms(n, dimensions, seed=0):
     X = rng.random((n, dimensions)) * (rng.random((n, dimensions)) > 0.4)
     X[:, 0] += 0.01
     return X
-
-
-def test_the_catalogue_names_the_same_metrics():
-    assert catalogue.METRICS == tiles.METRICS
 
 
 @every_metric

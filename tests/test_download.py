@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import shutil
 import tarfile
 import threading
 import time
@@ -11,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hscbench.datasets import wang
-from hscbench.datasets.sources import fetch_own, fetch_wang
+from hscbench.datasets.sources import Store, Supply, fetch_own
 from hscbench.errors import InputError
 
 PHOTOS = {f"{number}.jpg": f"photo {number}".encode() for number in range(1000)}
@@ -59,6 +60,20 @@ def server(monkeypatch):
         httpd.shutdown()
 
 
+def fetched(function, kept, supply):
+    """As the fetch job does it."""
+    new = kept.with_name("new")
+    source = function(supply, Store(kept, new, kept.parent))
+    if source.root == str(new):
+        shutil.rmtree(kept, ignore_errors=True)
+        new.replace(kept)
+    return source
+
+
+def fetch_wang(kept, local, urls, timeout_seconds):
+    return fetched(wang.fetch, kept, Supply(local, urls=urls, timeout_seconds=timeout_seconds))
+
+
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
@@ -89,7 +104,7 @@ def test_kept_photos_come_first_while_they_are_whole(server, tmp_path):
 
 def test_a_local_copy_is_checked_even_when_photos_are_kept(server, tmp_path):
     for name, content in PHOTOS.items():
-        (folder := tmp_path / "copy" / wang.label_of(name)).mkdir(parents=True, exist_ok=True)
+        (folder := tmp_path / "copy" / wang.labels()[name]).mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     fetch_wang(tmp_path / "photos", str(tmp_path / "copy"), [], 1)
     assert contents(tmp_path / "photos") == PHOTOS
@@ -99,13 +114,15 @@ def test_a_local_copy_is_checked_even_when_photos_are_kept(server, tmp_path):
 
 
 def test_the_class_comes_from_the_number():
-    found = [wang.label_of(f"{number}.jpg") for number in (2, 99, 100, 999)]
+    found = [wang.labels()[f"{number}.jpg"] for number in (2, 99, 100, 999)]
     assert found == ["africa", "africa", "beach", "food"]
 
 
 def test_a_collection_from_a_url_needs_its_checksum_and_is_fetched_once(server, tmp_path):
     def fetch(sha256, offline):
-        return fetch_own(tmp_path / "photos", f"{server}/good", sha256, offline, 1, 2000, 1)
+        return fetched(
+            fetch_own, tmp_path / "photos", Supply(f"{server}/good?token=x", sha256, [], offline)
+        )
 
     right = hashlib.sha256(GOOD).hexdigest()
     with pytest.raises(InputError, match=f"has the SHA-256 {right}"):
@@ -113,12 +130,12 @@ def test_a_collection_from_a_url_needs_its_checksum_and_is_fetched_once(server, 
     with pytest.raises(InputError, match="offline"):
         fetch(right, offline=True)
     assert fetch(right, offline=False) == fetch(right, offline=True)
+    assert fetch(right, offline=True).origin == f"{server}/good"
     assert contents(tmp_path / "photos/repo/images") == PHOTOS
 
 
 @pytest.mark.parametrize("path", ["labelled", "compressed"])
 def test_an_archive_served_with_a_content_encoding_has_its_checksum(server, tmp_path, path):
-    fetch_own(
-        tmp_path / "photos", f"{server}/{path}", hashlib.sha256(GOOD).hexdigest(), False, 1, 2000, 1
-    )
+    supply = Supply(f"{server}/{path}", hashlib.sha256(GOOD).hexdigest())
+    fetched(fetch_own, tmp_path / "photos", supply)
     assert contents(tmp_path / "photos/repo/images") == PHOTOS

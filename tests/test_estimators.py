@@ -13,13 +13,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
 from hscbench import HSC, LBG, NJW, Agglomerative, ShiMalik, describe, pairwise, read_image
-from hscbench.catalogue import ALGORITHMS
-from hscbench.clustering import njw, triangle
-from hscbench.clustering.base import TooFewImages
-from hscbench.clustering.sigma import choose_sigma
-from hscbench.errors import InputError
-from hscbench.memory import matrix_bytes
-from hscbench.tiles import METRICS
+from hscbench.clustering import _triangle as triangle
+from hscbench.clustering.registry import ALGORITHMS
+from hscbench.clustering.spectral import njw
+from hscbench.clustering.spectral.sigma import choose_sigma
+from hscbench.distances.registry import METRICS
+from hscbench.errors import InputError, TooFewImages
+from hscbench.support.memory import matrix_bytes
 
 DENSE = {"hierarchical": Agglomerative, "spectral": ShiMalik, "hsc": HSC, "njw": NJW}
 METHODS = [*DENSE.values(), LBG]

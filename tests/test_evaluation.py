@@ -1,5 +1,8 @@
 """Scores, intervals, verdicts and the rules that every algorithm runs under."""
 
+import time
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,20 +10,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
-from sklearn.cluster import KMeans
+from sklearn.cluster import DBSCAN, KMeans, SpectralClustering
 from sklearn.mixture import GaussianMixture
 
 from hscbench import LBG, InputError, pairwise
-from hscbench.clustering.runner import run_estimator
+from hscbench.clustering.method import Method, Pair, Repeats
+from hscbench.clustering.runner import Trial, time_in_turns
 from hscbench.clustering.runs import Run
 from hscbench.datasets.keywords import keyword_vectors
 from hscbench.evaluation import geometry, scores, statistics
 from hscbench.evaluation.claims import judge
 from hscbench.evaluation.keyword_classes import build_classes, name_classes
+from hscbench.evaluation.paper import BASELINE_PAIRS, PAPER_PAIRS
+from hscbench.evaluation.scoring import describe_clusters, score_runs
 from hscbench.evaluation.sigma_study import shape_studies
 from hscbench.evaluation.standings import mean_ranks, standings
 from hscbench.evaluation.truth import Truth
-from hscbench.studies import BASELINE_PAIRS
+from hscbench.reporting.context import Context
+from hscbench.reporting.leaderboard import section as leaderboard
+from hscbench.reporting.paper import section as paper
 
 partitions = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 5)), min_size=2, max_size=40)
 
@@ -38,7 +46,7 @@ def test_scores_equal_scikit_learns_where_they_are_defined(pairs):
         if np.isnan(found[name]):
             assert len(set(truth)) == len(set(labels)) in (1, len(truth))
         else:
-            assert found[name] == pytest.approx(reference(truth, labels))
+            assert found[name] == pytest.approx(reference(truth, labels), abs=1e-9)
     clusters = scores.cluster_purities(truth, labels)
     assert found["purity"] == pytest.approx(
         np.average(clusters["purity"], weights=clusters["size"])
@@ -64,58 +72,117 @@ def test_the_nearest_neighbour_is_never_the_image_itself():
     assert scores.neighbour_accuracy(np.array([0, 1, 2, 2]), distances) == 0.5
 
 
-def test_intervals():
+def test_the_interval_over_repeats_is_students():
     values = np.random.default_rng(0).normal(size=10)
-    seeds, parts = statistics.over_seeds(values), statistics.over_subsamples(values)
-    assert (seeds.low, seeds.high) == pytest.approx(
+    found = statistics.over_repeats(values)
+    assert (found.low, found.high) == pytest.approx(
         stats.ttest_1samp(values, 0).confidence_interval()
     )
-    assert (parts.high - parts.low) / (seeds.high - seeds.low) == pytest.approx(3.5**0.5)
+
+
+@pytest.mark.parametrize("unsteadiness", [0, 0.1])
+def test_the_interval_covers_the_true_score_of_new_collections(unsteadiness):
+    """The method errs on a quarter of the images, more or less from fit to fit."""
+
+    def interval(random):
+        truth, doubt = random.integers(2, size=400), random.random(400)
+
+        def ari(rows):
+            wrong = doubt[rows] < 0.25 + unsteadiness * random.uniform(-1, 1)
+            return scores.pair_scores(truth[rows], truth[rows] ^ wrong)["ari"]
+
+        halves = [ari(random.permutation(400)[:200]) for _ in range(10)]
+        return statistics.over_halves(ari(np.arange(400)), halves)
+
+    found = [*map(interval, np.random.default_rng(0).spawn(600))]
+    true = np.mean([each.centre for each in found])
+    assert 0.92 < np.mean([each.low <= true <= each.high for each in found]) < 0.98
 
 
 @pytest.mark.parametrize(
-    ("whole", "subsamples", "verdict"),
+    ("whole", "halves", "verdict"),
     [
         (1, [1, 1.1, 0.9], "holds"),
         (-1, [-1, -1.1, -0.9], "fails"),
         (0, [0, 0, 0], "fails"),
         (1, [1, -1, 1], "inconclusive"),
-        (-1, [1, 1.1, 0.9], "inconclusive"),
         (1, [], "inconclusive"),
     ],
 )
-def test_a_verdict_needs_the_whole_and_the_subsamples(whole, subsamples, verdict):
-    assert statistics.verdict(whole, statistics.over_subsamples(subsamples)) == verdict
+def test_a_verdict_needs_its_whole_interval(whole, halves, verdict):
+    assert statistics.over_halves(whole, halves).is_positive == verdict
 
 
 def test_every_claim_can_hold_and_can_fail():
     codes = np.arange(400) % 4
-    rows = np.array([np.r_[0:4, 4 + 8 * draw : 320 + 8 * draw] for draw in range(5)])
+    rows = np.array([np.r_[0:4, 4 + 8 * draw : 200 + 8 * draw] for draw in range(5)])
 
-    def run(labels, seconds):
-        return Run([0], labels[None], [seconds], rows, labels[rows], [seconds] * 5)
-
-    def verdicts(hierarchical, spectral, hsc, baseline):
-        three = {"hierarchical": hierarchical, "spectral": spectral, "hsc": hsc}
-        runs = dict.fromkeys(BASELINE_PAIRS, baseline) | {("ehd", a): r for a, r in three.items()}
-        return set(judge(runs, Truth(list("abcd"), codes), "ehd", False)["verdict"])
+    def verdicts(seconds, baseline, **three):
+        labels = dict.fromkeys(BASELINE_PAIRS, baseline) | {("ehd", a): r for a, r in three.items()}
+        runs = {pair: Run([0], row[None], [1], rows, row[rows]) for pair, row in labels.items()}
+        timings = {name: [each, each + 0.1] for name, each in zip(three, seconds, strict=True)}
+        return set(judge(runs, timings, Truth(list("abcd"), codes), "ehd", False)["verdict"])
 
     noisy, skewed = np.where(np.arange(400) % 5, codes, (codes + 1) % 4), np.r_[2, 3, codes[2:] % 2]
-    assert verdicts(run(skewed, 3), run(noisy, 1), run(codes, 2), run(noisy, 1)) == {"holds"}
-    assert verdicts(run(codes, 1), run(codes, 3), run(skewed, 2), run(codes, 1)) == {"fails"}
+    assert verdicts([3, 1, 2], noisy, hierarchical=skewed, spectral=noisy, hsc=codes) == {"holds"}
+    assert verdicts([1, 3, 2], codes, hierarchical=codes, spectral=codes, hsc=skewed) == {"fails"}
 
 
-def test_ties_come_from_paired_differences():
+@pytest.mark.parametrize(("noisy", "ties"), [(0.495, [1, 1, 0]), (0.48, [1, 0, 0])])
+def test_ties_come_from_paired_differences_and_never_skip_a_better_method(noisy, ties):
     shared = np.array([0, 0.1, -0.1, 0.2, -0.2])
-    gaps = {"best": 0 * shared, "steady": 0 * shared - 0.01, "noisy": shared[::-1] - 0.02}
-    whole = pd.DataFrame({"feature": "f", "algorithm": list(gaps), "ari": [0.5, 0.49, 0.48]})
-    parts = [("f", a, i, 0.5 + v) for a, gap in gaps.items() for i, v in enumerate(shared + gap)]
-    table = standings(
-        whole.assign(seed=0, seconds=1.0, silhouette=np.nan),
-        pd.DataFrame(parts, columns=["feature", "algorithm", "subsample", "ari"]),
-        {"f": "block"},
+    halves = {("f", "best"): shared, ("f", "steady"): shared - 0.01, ("f", "noisy"): -shared}
+    whole = pd.DataFrame(
+        [(*pair, ari) for pair, ari in zip(halves, [0.5, 0.49, noisy], strict=True)],
+        columns=["feature", "algorithm", "ari"],
     )
-    assert table["ties_with_best"].tolist() == [1, 0, 1]
+    table = standings(whole.assign(seed=0, seconds=1.0), halves, {"f": "block"})
+    assert table["ties_with_best"].tolist() == table["best_on_feature"].tolist() == ties
+
+
+# The second cluster is all flowers, and is matched with the mountains, of which it holds none.
+TRUTH = Truth.of(["flowers"] * 8 + ["mountains"])
+SPLIT = Run([0], np.array([[0] * 5 + [1] * 3 + [0]]), [1.0])
+
+
+def test_a_share_stands_beside_the_class_that_it_counts():
+    runs, context = (
+        dict.fromkeys(PAPER_PAIRS, SPLIT),
+        Context("paper", Repeats(2), pairs=PAPER_PAIRS),
+    )
+    table = score_runs(runs, TRUTH, context.repeats)
+    claims, clusters = (
+        judge(runs, {}, TRUTH, "ehd", False),
+        {"hsc": describe_clusters(SPLIT, TRUTH)},
+    )
+    shown = paper.build(table, claims, clusters, {}, TRUTH.names, context).figures["figure4"]
+    assert shown[["class", "purity"]].to_numpy().tolist() == [["flowers", 5 / 6], ["mountains", 0]]
+    shown = leaderboard.build(table, runs, TRUTH, context).tables["leaderboard_clusters"]
+    assert shown[["class", "purity"]].to_numpy().tolist() == [["flowers", 5 / 6], ["flowers", 1]]
+
+
+def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_score():
+    runs = {Pair("f", "own"): SPLIT}
+    context = Context("leaderboard", Repeats(5), pairs=list(runs))
+    section = leaderboard.build(
+        score_runs(runs, TRUTH, context.repeats), runs, TRUTH, context
+    ).section
+    assert "with 2 clusters" in section.finding_text and "(k=2)" in section.tables[0].rows[0][1]
+    for text in (*(t.to_latex() for t in section.tables), *(f.caption for f in section.figures)):
+        assert "own made number 2, where 5 were asked for" in text
+
+
+def test_without_labels_the_record_recommends_and_the_silhouette_does_not():
+    def finding(*pairs):
+        runs, unknown = dict.fromkeys(pairs, SPLIT), Truth.of([""] * 9)
+        table = score_runs(runs, unknown, Repeats(2)).assign(silhouette=[0.9, 0.1])
+        context = Context("leaderboard", Repeats(2), pairs=list(pairs))
+        return leaderboard.build(table, runs, unknown, context).section.finding_text
+
+    assert "recommend hsc_plus on fused" in finding(
+        Pair("ehd", "kmeans"), Pair("fused", "hsc_plus")
+    )
+    assert "none is recommended" in finding(Pair("mine", "kmeans"), Pair("yours", "kmeans"))
 
 
 def test_mean_ranks_leave_out_what_did_not_run_everywhere():
@@ -128,11 +195,17 @@ def test_mean_ranks_leave_out_what_did_not_run_everywhere():
 
 
 X = np.repeat([[0.0], [10], [20]], 10, axis=0) + np.linspace(0, 1, 30)[:, None]
-REPEATS = {"clusters": 3, "seed": 0, "seeds": 4, "subsamples": 2}
+REPEATS = Repeats(clusters=3, seed=0, seeds=4, subsamples=2)
+
+
+def trial(make, name="own", built_in=False, **traits):
+    method = Method(Pair("f", name), "", built_in=built_in, **traits)
+    with patch("hscbench.clustering.runner.load", lambda target: make):
+        return Trial(method, REPEATS, X, pairwise(X) if method.reads_distances else None)
 
 
 def test_random_methods_get_the_seeds_and_all_share_the_subsamples():
-    runs = [run_estimator(make, {}, X, None, **REPEATS) for make in (LBG, KMeans, GaussianMixture)]
+    runs = [trial(make).run() for make in (LBG, KMeans, GaussianMixture)]
     assert [run.seeds for run in runs] == [[0], [0, 1, 2, 3], [0, 1, 2, 3]]
     for run in runs:
         assert metrics.adjusted_rand_score(np.arange(30) // 10, run.labels[0]) == 1
@@ -144,7 +217,7 @@ def returning(function):
 
 
 def test_sorted_classes_cannot_leak_through_the_row_order():
-    run = run_estimator(returning(lambda X: np.arange(len(X)) // 10), {}, X, None, **REPEATS)
+    run = trial(returning(lambda X: np.arange(len(X)) // 10)).run()
     assert metrics.adjusted_rand_score(np.arange(30) // 10, run.labels[0]) < 0.2
 
 
@@ -153,7 +226,54 @@ def test_sorted_classes_cannot_leak_through_the_row_order():
 )
 def test_nonsense_labels_are_refused(nonsense):
     with pytest.raises(InputError, match="it returned labels"):
-        run_estimator(returning(nonsense), {}, X, None, **REPEATS)
+        trial(returning(nonsense)).run()
+
+
+def test_keyword_arguments_get_k_and_the_seeds_where_they_are_taken():
+    run = trial(lambda **given: KMeans(**given)).run()
+    assert (run.labels.max() + 1, len(run.seeds)) == (3, 4)
+    assert trial(lambda **given: GaussianMixture(**given)).arguments == {"n_components": 3}
+    assert trial(lambda **given: DBSCAN(**given)).run().seeds == [0]
+
+
+def test_only_a_mixtures_n_components_is_k_unless_a_setting_says_so():
+    def with_pca(n_components=7):
+        return DBSCAN()
+
+    with pytest.raises(InputError, match="clusters_argument: n_components, or"):
+        trial(with_pca)
+    assert trial(with_pca, clusters_argument="none").arguments == {}
+    assert trial(lambda k: KMeans(k), clusters_argument="k").arguments == {"k": 3}
+    assert trial(SpectralClustering).arguments == {"n_clusters": 3}
+
+
+@pytest.mark.parametrize(
+    ("make", "parameters", "precomputed", "message"),
+    [
+        (SpectralClustering, {"affinity": "precomputed"}, True, "wants similarities"),
+        (DBSCAN, {"metric": "precomputed"}, False, "set precomputed: true"),
+        (DBSCAN, {}, True, "take the distances for vectors"),
+    ],
+)
+def test_the_wrong_kind_of_matrix_is_refused(make, parameters, precomputed, message):
+    with pytest.raises(InputError, match=message):
+        trial(make, parameters=parameters, reads_distances=precomputed).run()
+
+
+def test_times_that_are_compared_are_taken_in_turns_and_do_not_count_waiting():
+    order = []
+
+    def method(name, pause):
+        def fit(X):
+            order.append(name)
+            time.sleep(pause)
+            return X[:, 0] > 5
+
+        return trial(returning(fit), name, built_in=True)
+
+    seconds = time_in_turns([method("a", 0.05), method("b", 0)])
+    assert order[2:8] == ["a", "b", "b", "a", "a", "b"]
+    assert sum(seconds["a"]) < 0.05 * len(seconds["a"]) / 2
 
 
 def test_the_keyword_filter_drops_small_and_uniform_classes():

@@ -13,10 +13,10 @@ from scipy import ndimage
 from skimage import data
 
 from hscbench import InputError, describe
-from hscbench.features import spline
+from hscbench.features import _spline as spline
 from hscbench.features.ehd import ehd80
 from hscbench.features.invariant import invariant
-from hscbench.parallel import thread_map
+from hscbench.support.parallel import thread_map
 
 LENGTHS = {
     "ehd": 150,

@@ -41,10 +41,9 @@ def test_planning_does_not_import_torch():
 
 
 def test_without_the_extra_it_says_how_to_install(monkeypatch):
-    monkeypatch.setattr(module, "find_spec", lambda name: None)
-    for call in (module.require_extra, lambda: describe(IMAGES[0], "dinov2")):
-        with pytest.raises(InputError, match=r'pip install "\.\[dinov2\]"'):
-            call()
+    monkeypatch.setattr("hscbench.features.registry.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r'pip install "\.\[dinov2\]"'):
+        describe(IMAGES[0], "dinov2")
 
 
 def test_a_local_folder_gives_vectors_of_length_one(tiny_model):

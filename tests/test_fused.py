@@ -8,8 +8,8 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from hscbench import InputError, describe, fuse
-from hscbench.catalogue import FEATURES
 from hscbench.features import fused
+from hscbench.features.registry import FEATURES
 
 
 def histograms(n, bins, seed=0):

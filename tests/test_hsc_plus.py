@@ -12,13 +12,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
 from hscbench import HSCPlus, InputError, describe, read_image
-from hscbench.catalogue import METRICS
-from hscbench.clustering import diffusion
-from hscbench.clustering.bursts import fold_bursts
-from hscbench.clustering.hsc_plus import root_histograms
-from hscbench.clustering.merging import settle
-from hscbench.clustering.neighbour_graph import mutual_graph
+from hscbench.clustering.hsc_plus import _diffusion as diffusion
+from hscbench.clustering.hsc_plus._bursts import fold_bursts
+from hscbench.clustering.hsc_plus._merging import settle
+from hscbench.clustering.hsc_plus._neighbour_graph import mutual_graph
+from hscbench.clustering.hsc_plus.estimator import root_histograms
 from hscbench.distances import nearest_neighbours
+from hscbench.distances.registry import METRICS
 
 
 def blobs(sizes, dimensions=12, spread=1.0, seed=0):
@@ -49,7 +49,7 @@ def test_estimator_checks(estimator, check):
         elements=st.integers(0, 5),
         fill=st.nothing(),
     ),
-    st.sampled_from(METRICS),
+    st.sampled_from(list(METRICS)),
     st.data(),
 )
 def test_exactly_k_clusters_and_copies_stay_together(X, metric, data):
@@ -234,3 +234,10 @@ def test_k_is_estimated(X, k):
 def test_one_distant_class_does_not_hide_the_others(digits):
     X, y = digits
     assert 9 <= HSCPlus().fit(X + 100 * (y == 0)[:, None]).n_clusters_ <= 16
+
+
+@pytest.mark.parametrize("metric", ["l1", "euclidean"])
+@pytest.mark.parametrize("offset", [1e4, 1e8, -1e8])
+def test_an_offset_changes_nothing(metric, offset):
+    X = np.random.default_rng(0).normal(size=(300, 8)) + 3 * np.eye(8)[np.arange(300) % 4]
+    assert np.array_equal(*(HSCPlus(4, metric).fit_predict(rows) for rows in (X, X + offset)))

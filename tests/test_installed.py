@@ -2,9 +2,7 @@
 
 import pytest
 from installing import build_wheel, install
-from pipeline import QUICK, ROOT, hscbench, make_collection
-
-from hscbench.frames import read_frame
+from pipeline import QUICK, ROOT, frame, hscbench, make_collection
 
 
 def test_the_wheel_works_in_any_folder(tmp_path):
@@ -19,7 +17,7 @@ def test_the_wheel_works_in_any_folder(tmp_path):
     run("init")
     assert "left as it is" in run("init", fails=True).last_error
     run("run", make_collection(tmp_path / "photos"), "--config", *QUICK)
-    assert read_frame(folder / "results/photos/scores.csv")["ari"][0] == 1
+    assert frame(folder / "results/photos/scores.csv")["ari"][0] == 1
     run("run", "results/wang/clusters/ehd/hsc.csv", "--config", "offline=true")
     labels = "clusters/ehd/hsc.csv"
     stored = ROOT / "results/reference" / labels
@@ -32,7 +30,7 @@ def test_the_demo_from_a_git_url(tmp_path):
         pytest.skip("this is not a git checkout")
     command = install(f"git+{ROOT.as_uri()}", tmp_path / "env")
     run = hscbench(tmp_path, "run", "demo", "--config", "seeds=2", "subsamples=2", command=command)
-    assert run.jobs["extract"] == 5 and "wang" not in run.text.lower()
+    assert run.jobs["extract"] == 1 and "wang" not in run.text.lower()
     assert "wang" not in (tmp_path / "results/demo/provenance.json").read_text("utf-8").lower()
-    scores = read_frame(tmp_path / "results/demo/scores.csv").groupby("algorithm")["ari"].mean()
+    scores = frame(tmp_path / "results/demo/scores.csv").groupby("algorithm")["ari"].mean()
     assert scores["hsc"] > 0.2 > scores["chance"]

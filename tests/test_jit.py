@@ -6,9 +6,9 @@ import sys
 
 from pipeline import copy_checkout
 
-CALLEE = "from hscbench.jit import kernel\n@kernel\ndef factor(): return {}\n"
+CALLEE = "from hscbench.support.jit import kernel\n@kernel\ndef factor(): return {}\n"
 CALLER = """
-from hscbench.jit import kernel
+from hscbench.support.jit import kernel
 from hscbench.callee import factor
 @kernel
 def scaled(values): return values[0] * factor()

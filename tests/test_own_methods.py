@@ -2,20 +2,45 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
-from pipeline import ROOT, append, hscbench, make_collection
+from pipeline import QUICK, ROOT, append, frame, hscbench, make_collection, recomputed
 
-from hscbench.datasets.listing import stamp
+from hscbench.datasets.files import find_files
+from hscbench.datasets.images.limits import ReadOptions
 from hscbench.errors import InputError
-from hscbench.features.extraction import extract
-from hscbench.features.matrix import as_matrix
-from hscbench.frames import read_frame
+from hscbench.features.extraction import Extraction
+from hscbench.features.extractor import Extractor
 
 BROKEN = """
-class Broken:
+import ctypes, os
+
+class Raises:
     def fit_predict(self, X):
         return 1 / 0
+
+class Segfaults:
+    def fit_predict(self, X):
+        return ctypes.string_at(0) if X.shape[1] == 512 else X[:, 0] > X[:, 0].mean()
+
+def exits(image):
+    os._exit(0)
+"""
+USES_HELPERS = """
+import sys
+from pathlib import Path
+from joblib import Parallel, delayed
+sys.path.insert(0, "lib")
+import far, near
+
+def side(row, column):
+    return row[column] > 0
+
+class Mine:
+    def fit_predict(self, X):
+        column = far.COLUMN + near.COLUMN + int(Path("column.txt").read_text())
+        return Parallel(2)(delayed(side)(row, column) for row in X)
 """
 
 
@@ -32,23 +57,95 @@ def test_the_documented_plug_in(tmp_path):
         return hscbench(tmp_path, "run", "photos", "--config", *repeats, *more, **options)
 
     run()
-    scores = read_frame(results / "scores.csv").groupby(["feature", "algorithm"])["ari"]
+    scores = frame(results / "scores.csv").groupby(["feature", "algorithm"])["ari"]
     assert scores.size()["mean_colours"].to_dict() == {"birch": 1, "whitened": 2}
     assert scores.mean()["mean_colours", "birch"] == 1
     assert "whitened" in hscbench(tmp_path, "list").text
 
     append(tmp_path / "my_methods.py", "# edited\n")
-    jobs = run().jobs
-    assert (jobs["extract"], jobs["cluster"]) == (1, 3)  # all but birch on color
-
-    (tmp_path / "broken.py").write_text(BROKEN)
-    failed = run(
-        "own_algorithms={bad: broken.py:Broken}", "algorithms=bad,lbg", "features=color", fails=True
-    )
-    assert failed.last_error.startswith("algorithm bad on color: it raised ZeroDivisionError")
-    assert "broken.py" in (results / "logs/cluster/color/bad.log").read_text()
-    assert (results / "clusters/color/lbg.csv").exists()
+    assert recomputed(results, run) == {"mean_colours", "mean_colours/whitened", "color/whitened"}
     assert not list(tmp_path.glob("__pycache__"))
+
+
+def test_a_failing_method_costs_only_its_own_cells(tmp_path):
+    make_collection(tmp_path / "photos")
+    (tmp_path / "broken.py").write_text(BROKEN)
+    (tmp_path / "config.yaml").write_text(
+        "own_algorithms: {raises: broken.py:Raises, segfaults: broken.py:Segfaults}\n"
+        "own_features: {exits: broken.py:exits}\nparameters: {hsc: {sigma: -1}}\n"
+        "features: [color, ehd, exits]\nalgorithms: [raises, segfaults, lbg]\n"
+    )
+    results, repeats = tmp_path / "results/photos", ("--config", "seeds=1", "subsamples=2")
+    causes = (
+        "algorithm raises on ehd: it raised ZeroDivisionError",
+        "algorithm segfaults on color: its process was ended by SIGSEGV",
+        "feature exits: it ended its process, with exit status 0",
+        "algorithm hsc on ehd: sigma must be",
+    )
+    for _ in range(2):  # a failure is not forgotten
+        failed = hscbench(tmp_path, "run", "photos", "paper", "leaderboard", *repeats, fails=True)
+        assert failed.code == 1
+        for cause in causes:
+            assert failed.text.count(f"hscbench: error: {cause}") == 1
+            assert cause in (results / "report.html").read_text("utf-8")
+    grid = (
+        frame(results / "tables/leaderboard_grid.csv").set_index("feature").drop(columns="remark")
+    )
+    assert set(grid.stack().dropna().index) == {
+        ("color", "lbg"),
+        ("ehd", "lbg"),
+        ("ehd", "segfaults"),
+    }
+    assert frame(results / "tables/table3.csv")["ari"].isna().tolist() == [
+        False,
+        False,
+        True,
+        False,
+    ]
+    assert "broken.py" in (results / "logs/cluster/raises.log").read_text()
+
+    hscbench(tmp_path, "run", "photos", *repeats, "features=exits", fails=True)
+    assert "Every method failed" in (results / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["m", "random"])
+def test_a_plug_in_can_use_joblib_and_reruns_when_anything_that_it_reads_changes(tmp_path, name):
+    make_collection(tmp_path / "photos")
+    files = {"near.py": "COLUMN = 0", "lib/far.py": "COLUMN = 0", "column.txt": "0"}
+    for file, text in (files | {f"plugins/{name}.py": USES_HELPERS}).items():
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        (tmp_path / file).write_text(text)
+    own = f"own_algorithms={{mine: plugins/{name}.py:Mine}}"
+    target = "results/photos/clusters/color/mine.csv"
+
+    def run():
+        return hscbench(tmp_path, "run", "photos", target, "--config", own, "subsamples=0")
+
+    assert "color/mine" in recomputed(tmp_path / "results/photos", run)
+    assert not run().jobs
+    for file in files if name == "m" else ():
+        (tmp_path / file).write_text(files[file].replace("0", "1"))
+        assert recomputed(tmp_path / "results/photos", run) == {"color/mine"}
+
+
+def test_a_feature_can_be_fitted_on_the_whole_collection_and_learns_nothing_from_its_order(
+    tmp_path,
+):
+    make_collection(tmp_path / "photos")
+    (tmp_path / "fitted.py").write_text(
+        "import numpy as np\n"
+        "def centred(images):\n"
+        "    means = np.array([image.mean(axis=(0, 1)) for image in images])\n"
+        "    return means - means.mean(axis=0)\n"
+        "def place(images): return np.arange(len(images))[:, None]\n"
+    )
+    (tmp_path / "config.yaml").write_text(
+        "own_features:\n  centred: {function: fitted.py:centred, fitted: true}\n"
+        "  place: {function: fitted.py:place, fitted: true}\n"
+    )
+    hscbench(tmp_path, "run", "photos", "--config", *QUICK, "features=centred,place")
+    centred, place = frame(tmp_path / "results/photos/scores.csv")["ari"][:2]
+    assert centred == 1 and place < 0.3
 
 
 def test_features_and_clusters_made_elsewhere(tmp_path):
@@ -62,7 +159,7 @@ def test_features_and_clusters_made_elsewhere(tmp_path):
     hscbench(
         tmp_path, "run", "photos", "--config", *tables, "features=mine", "algorithms=theirs,hsc"
     )
-    scores = read_frame(tmp_path / "results/photos/scores.csv").query("algorithm != 'chance'")
+    scores = frame(tmp_path / "results/photos/scores.csv").query("algorithm != 'chance'")
     found = scores[["feature", "algorithm", "ari"]].to_numpy().tolist()
     assert found == [["mine", "hsc", 1], ["external", "theirs", 1]]
 
@@ -70,23 +167,24 @@ def test_features_and_clusters_made_elsewhere(tmp_path):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("None", "feature mine on 0_0.png: it returned NoneType"),
+        ("None", "on 0_0.png: it returned NoneType"),
         ("image", r"shape \(72, 80, 3\)"),
         ("'text'", "not a vector of numbers"),
         ("exit(3)", "raised SystemExit"),
-        ("[float('nan')]", "feature mine is NaN or infinite for 0_0.png"),
+        ("[float('nan')]", "it is NaN or infinite for 0_0.png"),
         ("image[0, : 1 + image.sum() % 50, 0]", "values for 0_0.png but"),
     ],
 )
-def test_a_descriptor_that_returns_nonsense_is_named(tmp_path, body, message):
-    files = sorted(make_collection(tmp_path, ["."]).iterdir())
-    images = [{"id": file.name, "path": str(file), "stamp": stamp(file)} for file in files]
+def test_a_descriptor_that_returns_nonsense_is_named(tmp_path, monkeypatch, body, message):
+    files = find_files(make_collection(tmp_path / "photos", ["."]), 100)
+    files = [replace(file, checksum=file.id) for file in files]
     (tmp_path / "mine.py").write_text(f"from sys import exit\ndef f(image): return {body}")
-    extractor = {
-        "name": "mine",
-        "target": f"{tmp_path}/mine.py:f",
-        "parameters": {},
-        "max_side": 99,
-    }
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    extractors = [
+        Extractor("mine", f"{tmp_path}/mine.py:f"),
+        Extractor("color", "hscbench.features.color:color"),
+    ]
+    extraction = Extraction(extractors, files, ReadOptions())
     with pytest.raises(InputError, match=message):
-        as_matrix("mine", extract(extractor, images), [file.name for file in files])
+        extraction.matrix("mine")
+    assert extraction.matrix("color").shape == (8, 512)

@@ -2,20 +2,26 @@
 
 import ast
 import hashlib
+import json
+import re
+import tomllib
+from pathlib import Path
 
 import pytest
 from pipeline import ROOT
 
-from hscbench import fingerprint
-from hscbench.cli import snakemake_arguments
+from hscbench.cli.arguments import snakemake_arguments
+from hscbench.datasets.census import Census
 from hscbench.errors import InputError
 from hscbench.planning.config import load_settings
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.methods import code_digest
+from hscbench.planning.jobs import methods as method_jobs
 from hscbench.planning.plan import Plan
-from hscbench.planning.request import Request
 from hscbench.planning.resources import Cost
 from hscbench.planning.settings import Settings
+from hscbench.support import fingerprint
+from hscbench.support.plugins import code_digest
+from hscbench.support.storage import write_json
 
 
 @pytest.fixture(autouse=True)
@@ -26,12 +32,19 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def invoke(**config):
-    return Invocation(ROOT, config)
+def invoke(*targets, **config):
+    pairs = [f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in config.items()]
+    run = Invocation(load_settings([ROOT / "config.yaml", Path("config.yaml")], pairs), print)
+    run.take_targets(targets)
+    return run
+
+
+def asked(run):
+    return {subject.name: subject.request.asked for subject in run.active}
 
 
 def test_the_shipped_config_states_every_default():
-    assert load_settings([ROOT / "config.yaml"], {}) == Settings()
+    assert load_settings([ROOT / "config.yaml"]) == Settings()
     lines = (ROOT / "config.yaml").read_text("utf-8").splitlines()
     stated = {line.partition(":")[0] for line in lines if line[:1].isalpha()}
     assert stated == set(Settings.model_fields)
@@ -44,11 +57,15 @@ def test_conda_environments_change_when_a_lock_file_does():
         assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
-def test_values_as_snakemake_hands_them_over():
-    given = {"offline": "false", "name": 2024, "features": "ehd, lbp,ehd", "images": "photos"}
-    settings = invoke(**given, parameters={"hsc": {"threshold": "0.5", "sigma": "local"}}).settings
-    assert (settings.offline, settings.name, settings.features) == (False, "2024", ["ehd", "lbp"])
-    assert settings.parameters == {"hsc": {"threshold": 0.5, "sigma": "local"}}
+def test_values_on_the_command_line():
+    given = {"offline": "false", "features": "ehd, lbp,ehd", "max_pixels": "2e6"}
+    settings = invoke(**given, parameters="{hsc: {threshold: 1e-3, sigma: local}}").settings
+    assert (settings.offline, settings.features, settings.max_pixels) == (
+        False,
+        ["ehd", "lbp"],
+        2e6,
+    )
+    assert settings.parameters == {"hsc": {"threshold": 0.001, "sigma": "local"}}
 
 
 @pytest.mark.parametrize(
@@ -61,6 +78,10 @@ def test_values_as_snakemake_hands_them_over():
         ({"distances": {"dinov2": "chi2"}}, "negative values"),
         ({"parameters": {"hsc": {"sigmma": 1}}}, "Did you mean 'sigma'"),
         ({"parameters": {"hsc": {"linkage": "ward"}}}, "Euclidean only"),
+        ({"linkage": "average"}, r"parameters='\{hierarchical: \{linkage: average"),
+        ({"figure_font": "NoSuchFont"}, "'NoSuchFont' is not installed"),
+        ({"images": "photos", "label_pattern": "obj"}, "a group in brackets"),
+        ({"images": "photos", "label_column": "dx"}, "needs labels=FILE"),
         ({"clusters": 0}, "clusters: input should be greater than 0"),
         ({"wang": "nowhere"}, "wang=nowhere: no such file or folder"),
         ({"images": "nowhere"}, "images=nowhere: no such"),
@@ -76,7 +97,7 @@ def test_values_as_snakemake_hands_them_over():
 )
 def test_mistakes_are_one_line(config, message):
     with pytest.raises(InputError, match=message) as error:
-        Request(invoke(**config), [])
+        invoke(**config)
     assert "\n" not in str(error.value)
 
 
@@ -103,38 +124,75 @@ def test_default_names_are_safe(images, name):
 
 
 def test_the_default_target_follows_the_collection():
-    assert Request(invoke(), []).asked == {"wang": ["paper"]}
-    assert Request(invoke(images="photos"), []).asked == {"photos": ["leaderboard"]}
-    assert Request(invoke(images="photos"), ["demo"]).asked == {"demo": ["paper"]}
+    assert asked(invoke()) == {"wang": ["paper"]}
+    assert asked(invoke(images="photos")) == {"photos": ["leaderboard"]}
+    assert asked(invoke("demo", images="photos")) == {"demo": ["paper"]}
 
 
 def test_without_the_extra_dinov2_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr("hscbench.features.dinov2.find_spec", lambda name: None)
+    monkeypatch.setattr("hscbench.features.registry.find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install"):
-        Request(invoke(images="photos", features="dinov2"), [])
-    assert Request(invoke(offline=True, features="dinov2"), ["leaderboard"]).asked
+        invoke(images="photos", features="dinov2")
+    assert asked(invoke("leaderboard", offline=True, features="dinov2"))
 
 
-def large(**config):
-    summary = {"images": 100_000, "classes": 80, "clusters": 80, "photos": True}
-    return Plan(invoke(images="photos", **config).methods["photos"], summary)
+def plan(images, *targets, **config):
+    subject = invoke(*targets, images="photos", **config).subjects["photos"]
+    return Plan(subject.methods, subject.request, Census(images, 10))
 
 
 def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
-    large().check("leaderboard")
-    assert {a for _, a in large().pairs("leaderboard")} == {"lbg", "kmeans", "hsc_plus"}
-    assert "GB for 100,000 images" in large().left_out("leaderboard")["hsc"]
-    for plan, study in ((large(algorithms="hsc"), "leaderboard"), (large(), "paper")):
-        with pytest.raises(InputError, match=r"hsc needs \d+ GB.*hsc_plus"):
-            plan.check(study)
-    large(algorithms="hsc", max_memory_gb=1000).check("leaderboard")
+    usual = plan(100_000)
+    assert usual.refusal() is None
+    assert {a for _, a in usual.pairs("leaderboard")} == {"lbg", "kmeans", "hsc_plus"}
+    assert "GB for 100,000 images" in usual.left_out("leaderboard")["hsc"]
+    for refused in (plan(100_000, algorithms="hsc"), plan(100_000, "paper")):
+        assert re.search(r"hsc needs \d+ GB.*hsc_plus", refused.refusal())
+    assert plan(100_000, algorithms="hsc", max_memory_gb=1000).refusal() is None
+    assert "more than the 12 images" in plan(12, clusters=13).refusal()
+
+
+@pytest.mark.parametrize(("images", "jobs"), [(150, 2), (1000, 2), (2500, 6), (10_000, 63)])
+def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs):
+    batches = plan(images).cluster_batches
+    assert len(batches) == jobs
+    assert sorted(pair for batch in batches.values() for pair in batch) == sorted(
+        plan(images).all_pairs
+    )
+
+
+def test_the_paper_asks_a_scheduler_for_minutes():
+    (subject,) = invoke().active
+    write_json(subject.folder.census, Census(1000, 10))
+    jobs = [method_jobs.cluster(subject, batch) for batch in subject.plan.cluster_batches]
+    assert max(job.cost.minutes(attempt=1) for job in jobs) <= 10
+
+
+def test_the_slurm_profile_leaves_polling_to_the_plugin():
+    assert "status" not in (ROOT / "profiles/slurm/config.yaml").read_text()
 
 
 def test_resources_grow_with_the_collection_and_the_attempt():
-    cost = Cost(matrices=2, seconds_per_million_pairs=10)
-    assert cost.memory_mb(20_000, 0, 1) > 6400 > cost.memory_mb(1000, 0, 1)
-    assert cost.memory_mb(1000, 0, 2) == 2 * cost.memory_mb(1000, 0, 1)
-    assert cost.minutes(20_000, 2) == 2 * cost.minutes(20_000, 1) > 2 * cost.minutes(1000, 1)
+    small, large = (Cost(n, matrices=2, seconds_per_million_pairs=10) for n in (1000, 20_000))
+    assert large.memory_mb(1) > 6400 > small.memory_mb(1) == small.memory_mb(2) / 2
+    assert large.minutes(2) == 2 * large.minutes(1) > 2 * small.minutes(1)
+
+
+@pytest.mark.parametrize("name", ["2024_01", "007", "1.10", "1e5", "true", "e\u0301te\u0301"])
+def test_a_name_stays_as_typed(folder, name):
+    expected = [name.replace("e\u0301", "é")]
+    assert invoke(images="photos", name=name).chosen == expected
+    for text in (f"name: {name}\nimages: photos", f"collections: {{{name}: photos}}"):
+        (folder / "config.yaml").write_text(text, "utf-8")
+        assert invoke().chosen == expected
+
+
+def test_a_font_installed_after_matplotlib_listed_them_is_found(monkeypatch):
+    from matplotlib import font_manager
+
+    (file, *_) = font_manager.findSystemFonts() or pytest.skip("no fonts are installed")
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [])
+    assert invoke(figure_font=font_manager.get_font(file).family_name)
 
 
 def test_a_plug_in_is_tracked_with_the_neighbours_that_it_imports(folder):
@@ -147,7 +205,7 @@ def test_a_plug_in_is_tracked_with_the_neighbours_that_it_imports(folder):
 
 
 def test_code_digests_see_every_import_that_the_parser_sees():
-    for file in [*fingerprint.PACKAGE.rglob("*.py"), *(ROOT / "scripts").glob("*.py")]:
+    for file in [*fingerprint.PACKAGE.rglob("*.py"), *(ROOT / "scripts").rglob("*.py")]:
         parsed = set()
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.Import):
@@ -160,10 +218,12 @@ def test_code_digests_see_every_import_that_the_parser_sees():
                         find(f"{node.module}.{a.name}") or find(node.module) for a in node.names
                     }
         assert fingerprint.direct_imports(file) == parsed, file
+        assert not any(each.with_suffix(".pyi").exists() for each in parsed), file  # it is lazy
 
 
 def test_imports_run_against_the_flow_of_data():
     stages = ["datasets", "features", "distances", "clustering", "evaluation", "reporting"]
+    stages = ["support", *stages, "planning", "cli"]
 
     def stage(file):
         top = file.relative_to(fingerprint.PACKAGE).parts[0].removesuffix(".py")
@@ -179,4 +239,34 @@ def test_imports_run_against_the_flow_of_data():
 def test_the_launcher_gathers_targets_and_config(folder):
     given = ["-C", "seeds=2", "sigma", "--cores", "1", "photos", "--config", "clusters=3"]
     config = ["--config", f"images={folder}/photos", "seeds=2", "clusters=3"]
-    assert snakemake_arguments(given) == ["sigma", "--cores", "1", *config]
+    assert snakemake_arguments(given, full_log=True) == ["sigma", "--cores", "1", *config]
+
+
+def test_no_code_asks_for_a_collection_a_model_or_a_study_by_name():
+    homes = ("registry.py", "studies.py")
+    files = [
+        *fingerprint.PACKAGE.rglob("*.py"),
+        *ROOT.glob("scripts/**/*.py"),
+        *ROOT.glob("workflow/*/*"),
+    ]
+    names = "wang|demo|dinov2|paper|leaderboard|sensitivity"
+    test = re.compile(rf"""(==|!=| in) [(\[{{]?"({names})"|"({names})" (==|!=|(not )?in) """)
+    assert [
+        f.name for f in files if f.name not in homes and test.search(f.read_text("utf-8"))
+    ] == []
+
+
+def test_the_oldest_cluster_plugins_allowed_are_the_locked_ones_that_the_slurm_tests_run():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lock = (ROOT / "envs/requirements.lock").read_text()
+    assert all(
+        each.replace(">=", "==") in lock for each in project["optional-dependencies"]["slurm"]
+    )
+    assert "fastcluster" not in lock and "pytest" not in lock
+
+
+def test_only_what_differs_from_a_default_is_a_departure():
+    parameters = {"hsc": {"linkage": "centroid", "sigma": "local"}, "kmeans": {"n_init": 10}}
+    found = plan(100, parameters=parameters, distances={"ehd": "l1", "lbp": "chi2"})
+    departures = found.methods.departures(found.all_pairs, found.features("leaderboard"))
+    assert departures == {"lbp": "distance=chi2", "hsc": "sigma=local"}

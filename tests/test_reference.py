@@ -4,26 +4,27 @@ import shutil
 
 import numpy as np
 import pytest
-from pipeline import ROOT, append, copy_checkout, hscbench
+from pipeline import ROOT, append, copy_checkout, frame, hscbench, recomputed
 
-from hscbench.catalogue import FEATURES
 from hscbench.errors import InputError
-from hscbench.evaluation.verification import differences
-from hscbench.features.stored import observe, restore
-from hscbench.frames import read_frame
-from hscbench.plugins import load
-from hscbench.storage import read_json, write_csv
+from hscbench.features.extractor import Extractor
+from hscbench.features.registry import FEATURES
+from hscbench.features.stored import restore
+from hscbench.planning.paths import REFERENCE_FOLDER, Folder
+from hscbench.planning.verification import differences
+from hscbench.support.storage import read_json, write_csv
 
 REFERENCE = ROOT / "results/reference"
 NO_SOURCE = "wang_urls=http://127.0.0.1:1/wang.tar"
 
 
-def restored(name, function=None, max_side=512, **parameters):
-    function = function or load(FEATURES[name].function)
-    return restore(REFERENCE, name, lambda: observe(REFERENCE, function, parameters, max_side))
+def restored(name, max_side=512, **parameters):
+    return restore(
+        REFERENCE, Extractor(name, FEATURES[name].function, parameters=parameters), max_side
+    )
 
 
-STORED = [name for name, feature in FEATURES.items() if not feature.parts]
+STORED = [name for name, feature in FEATURES.items() if feature.takes == "image"]
 
 
 @pytest.mark.parametrize("name", STORED)
@@ -64,13 +65,13 @@ def paper(tmp_path_factory):
 
 def test_when_no_source_answers_the_run_goes_on_and_says_so(paper):
     run, results = paper
-    assert (run.jobs["extract"], run.jobs["cluster"]) == (0, 25)
+    assert not run.jobs["extract"] and len(list(results.glob("clusters/*/*"))) == 25
     for words in ("No photo was read", "-R fetch", "| hsc ", "needs the photos"):
         assert words in " ".join(run.text.split())
-    provenance = read_json(results / "provenance.json")
+    provenance = read_json(results / "provenance.json", dict)
     assert provenance["source"]["descriptors"] == "stored"
     assert float(provenance["sigma_and_groups"]["ehd/hsc"]["sigma"]) > 0
-    sizes = read_frame(results / "figures/figure3.csv").query("algorithm == 'hierarchical'")["size"]
+    sizes = frame(results / "figures/figure3.csv").query("algorithm == 'hierarchical'")["size"]
     assert sizes.tolist() == [769, 215, 6, 3, 2, 1, 1, 1, 1, 1]
 
 
@@ -90,10 +91,11 @@ def test_verify_sees_one_changed_value(paper, tmp_path, file, column, value, mes
     if file.endswith(".npy"):
         np.load(results / file, "r+")[0, column] += value
     else:
-        table = read_frame(results / file)
+        table = frame(results / file)
         table.loc[0, column] = value
         write_csv(results / file, table)
-    (found,) = differences(results, REFERENCE)
+    tolerances = {name: feature.tolerance for name, feature in FEATURES.items()}
+    (found,) = differences(Folder("wang", str(tmp_path)), REFERENCE_FOLDER, tolerances)
     assert found.startswith(message)
 
 
@@ -103,7 +105,13 @@ def test_once_the_photos_were_given_they_are_always_used(real_data, tmp_path):
 
     assert not run("offline=true")["extract"]
     assert run(f"wang={real_data / 'data/wang'}")["extract"]
-    assert not run("offline=true")["gather"]
-    assert read_json(tmp_path / "results/wang/work/summary.json")["photos"]
+    assert not recomputed(tmp_path / "results/wang", lambda: run("offline=true"))
+    assert read_json(tmp_path / "results/wang/work/census.json", dict)["photos"]
     failed = hscbench(tmp_path, "run", "--config", f"wang={ROOT / 'docs'}", fails=True)
     assert "holds 0 of Wang's photos" in failed.last_error
+
+
+def test_images_can_be_left_out_of_the_stored_descriptors(tmp_path):
+    target = "results/wang/features/ehd.npy"
+    hscbench(tmp_path, "run", target, "--config", "offline=true", "exclude=[1-4]?.jpg")
+    assert np.array_equal(np.load(tmp_path / target), restored("ehd")[np.r_[:10, 50:1000]])

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from pipeline import hscbench, make_collection, picture, require
+from pipeline import frame, hscbench, make_collection, picture, require
 from playwright.sync_api import sync_playwright
 
 from hscbench.reporting.markup import Table
 from hscbench.reporting.pages import macro_names
-from hscbench.storage import read_csv
+from hscbench.support.storage import read_csv
 
 AWKWARD = ["50% R&D_<b>", "=1+1", "[$x^2$] #{é}~\\ 猫"]
 CONFIG = (
@@ -23,6 +23,7 @@ CONFIG = (
     "seeds=2",
     "subsamples=3",
     "skip_unreadable=true",
+    "parameters={hsc: {linkage: average}}",
 )
 
 
@@ -113,7 +114,24 @@ def test_paper_tex_compiles_and_shows_names_as_typed(results):
         assert name in text
     rand = re.search(r"hscRandEhdHsc\}\{(.*)\}", (results / "numbers.tex").read_text("utf-8"))[1]
     assert f"Rand index of {rand}" in " ".join(text.split())
+    assert "Not the defaults: hsc with linkage=average" in " ".join(text.split())
     assert rand not in (results / "paper.tex").read_text("utf-8")
+
+
+def test_every_table_of_the_changed_method_says_so(results):
+    for name in ("table1", "table3", "grid", "purity", "verdicts", "leaderboard"):
+        for form in ("csv", "md", "tex"):
+            assert "hsc with linkage=average" in (results / f"tables/{name}.{form}").read_text(
+                "utf-8"
+            )
+
+
+def test_table_3_and_its_verdict_rest_on_the_same_times(results):
+    seconds = frame(results / "tables/table3.csv").set_index("algorithm")["seconds"]
+    evidence = frame(results / "claims.csv").set_index("claim")["evidence"]["time_order"]
+    gap, low, high = map(float, re.search(r"spectral: (\S+) \((\S+) to (\S+)\)", evidence).groups())
+    assert low <= gap <= high
+    assert gap == pytest.approx(1000 * (seconds["hsc"] - seconds["spectral"]), abs=0.051)
 
 
 def test_figures_are_fit_for_print(results):

@@ -11,7 +11,17 @@ from pipeline import hscbench, make_collection, outcome
 pytestmark = pytest.mark.skipif(
     not os.environ.get("HSCBENCH_TEST_SLURM"), reason="HSCBENCH_TEST_SLURM is not set"
 )
-CONFIG = ("--config", "features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2")
+CONFIG = (
+    "--config",
+    r"label_pattern=/(\d)_\d[.]png$",
+    "features=ehd,color",
+    "algorithms=hsc,kmeans",
+    "seeds=2",
+    "subsamples=2",
+)
+# This SLURM has one node and no accounting, and answers at once.
+SLURM = ("--profile", "slurm", "--slurm-status-command", "squeue")
+SLURM += ("--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 3)
 WAITS_ONCE = """
 import os, pathlib, subprocess, time
 
@@ -31,8 +41,13 @@ def test_a_cluster_gives_the_results_of_a_local_run(tmp_path):
     (local := tmp_path / "local").mkdir()
     hscbench(local, "run", photos, *CONFIG)
     # As from a submitting host with more cores than a node has.
-    run = hscbench(tmp_path, "run", photos, "--profile", "slurm", "--cores", 16, *CONFIG)
-    assert 0 < run.text.count("has been submitted") <= 5  # of 15 jobs
+    subprocess.run(
+        ["scontrol", "create", "PartitionName=all", "Nodes=ALL", "MaxTime=15"], check=True
+    )
+    site = ("--default-resources", "slurm_partition=all", "--full-log")
+    run = hscbench(tmp_path, "run", photos, *SLURM, *site, "--cores", 16, *CONFIG)
+    assert 0 < run.text.count("has been submitted") <= 8
+    assert not hscbench(tmp_path, "run", photos, *SLURM, *CONFIG).jobs
     assert outcome(tmp_path / "results/photos") == outcome(local / "results/photos")
 
 
@@ -41,7 +56,9 @@ def test_any_other_scheduler_by_its_submit_command(tmp_path):
     submit = "sbatch --parsable -c {threads} --mem {resources.mem_mb} -t {resources.runtime}"
     generic = ("--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs", 4)
     target = "results/photos/clusters/color/ward.csv"
-    assert "external jobid" in hscbench(tmp_path, "run", "photos", target, *generic).text
+    assert (
+        "external jobid" in hscbench(tmp_path, "run", "photos", target, "--full-log", *generic).text
+    )
     assert (tmp_path / target).exists()
 
 
@@ -51,7 +68,7 @@ def test_a_cancelled_job_is_retried_with_more_memory(tmp_path):
     (tmp_path / "config.yaml").write_text("own_algorithms: {waits: waits.py:Waits}")
     target, attempts = "results/photos/clusters/color/waits.csv", tmp_path / "attempts"
     with ThreadPoolExecutor() as pool:
-        run = pool.submit(hscbench, tmp_path, "run", "photos", target, "--profile", "slurm")
+        run = pool.submit(hscbench, tmp_path, "run", "photos", target, *SLURM)
         while not (attempts.exists() and attempts.read_text()) and not run.done():
             time.sleep(0.2)
         first_job, first_memory = attempts.read_text().split()

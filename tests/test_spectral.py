@@ -5,9 +5,10 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_circles, make_moons
 
 from hscbench import HSC, NJW, ShiMalik, pairwise
-from hscbench.clustering import eigen, triangle
+from hscbench.clustering import _triangle as triangle
 from hscbench.clustering.affinity import Graph, affinity, block_measure
-from hscbench.clustering.sigma import DISTANCE_RULES, RULES, choose_sigma
+from hscbench.clustering.spectral import _eigen as eigen
+from hscbench.clustering.spectral.sigma import DISTANCE_RULES, RULES, choose_sigma
 from hscbench.errors import InputError
 
 every_method = pytest.mark.parametrize("method", [ShiMalik, HSC, NJW])

@@ -9,7 +9,7 @@ from hscbench.datasets.imports import read_clusters, read_features
 from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thesaurus
 from hscbench.datasets.labels import labels_from_table
 from hscbench.errors import InputError
-from hscbench.storage import read_csv, write_csv
+from hscbench.support.storage import read_csv, write_csv
 
 IDS = ["a/001.jpg", "a/01.jpg", "b/1.jpg"]
 LABELS = dict(zip(IDS, ["NA", "007", "x, y"], strict=True))

@@ -9,13 +9,32 @@ import time
 
 import numpy as np
 import pytest
-from pipeline import QUICK, append, copy_checkout, hscbench, make_collection, outcome, picture
+import tifffile
+from pipeline import (
+    QUICK,
+    ROOT,
+    append,
+    copy_checkout,
+    frame,
+    hscbench,
+    make_collection,
+    outcome,
+    picture,
+    recomputed,
+)
 
-from hscbench.frames import read_frame
-from hscbench.storage import read_csv, read_json, whole
+from hscbench.support.storage import read_csv, read_json, whole
 
 SMALL = ("features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2")
-PREPARING = {"fetch", "scan", "audit", "admit"}
+COUNTS_DECODES = """
+_decode = decode
+def decode(source, options):
+    if options.max_side > 100:  # thumbnails aside
+        with open("decoded", "a") as file:
+            file.write(f"{source}\\n")
+    return _decode(source, options)
+"""
+PREPARING = {"fetch", "scan", "extract"}
 
 
 def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
@@ -23,28 +42,29 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     code, results = home / "src/hscbench", tmp_path / "results/photos"
 
     def run(*more):
-        return hscbench(tmp_path, "run", "photos", "--config", *SMALL, *more, home=home).jobs
+        return hscbench(tmp_path, "run", "photos", "--config", *SMALL, *more, home=home)
 
-    assert run()["cluster"] == 4
-    assert not run()
+    every_method = {f"{f}/{a}" for f in ("ehd", "color") for a in ("hsc", "kmeans")}
+    assert recomputed(results, run) == {"ehd", "color"} | every_method
+    assert not run().jobs
 
     (photos / "red/0_0.png").touch()
-    assert not {"extract", "cluster"} & set(run())
+    assert not {"extract", "cluster"} & set(run().jobs)
 
-    append(code / "clustering/hsc.py", "# edited\n")
-    jobs = run()
-    assert (jobs["extract"], jobs["cluster"]) == (0, 2)
+    append(code / "clustering/spectral/hsc.py", "# edited\n")
+    assert recomputed(results, run) == {"ehd/hsc", "color/hsc"}
 
     append(code / "features/color.py", "# edited\n")
-    jobs = run()
-    assert (jobs["extract"], jobs["cluster"]) == (1, 2)
+    assert recomputed(results, run) == {"color"}  # its values are the same
 
-    assert set(run("figure_width=3", "figure_formats=svg")) == {
-        "draw_leaderboard",
-        "publish",
-        "all",
-    }
+    (results / "clusters/ehd/kmeans.csv").unlink()
+    assert recomputed(results, run) == {"ehd/kmeans"}
+    assert recomputed(results, lambda: run("--forcerun", "cluster")) == every_method
+
+    jobs = run("figure_width=3", "figure_formats=svg").jobs
+    assert set(jobs) == {"draw_leaderboard", "publish", "all"}
     assert (results / "figures/leaderboard.svg").exists()
+    assert (results / "figures/leaderboard.pdf").exists()
 
     # An image, some code and a setting at once: the checkpoint must hide none of them.
     before = np.load(results / "features/color.npy")
@@ -52,10 +72,11 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     picture(1, 50).save(photos / "green/new.png")
     (photos / "blue/2_0.png").unlink()
     run("clusters=2")
+    assert not (results / "figures/leaderboard.svg").exists()  # it showed the old numbers
     ids = read_csv(results / "images.csv")["id"]
     assert "green/new.png" in ids and "blue/2_0.png" not in ids
     assert read_csv(results / "clusters/ehd/hsc.csv")["id"] == ids
-    assert set(read_frame(results / "scores.csv")["clusters"]) == {2}
+    assert set(frame(results / "scores.csv")["clusters"]) == {2}
     assert (
         not (np.load(results / "features/color.npy")[ids.index("red/0_0.png")] == before)
         .all(1)
@@ -64,7 +85,7 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
 
     shutil.rmtree(tmp_path / ".snakemake")  # with it go Snakemake's records of the settings
     run()
-    assert set(read_frame(results / "scores.csv")["clusters"]) == {3}
+    assert set(frame(results / "scores.csv")["clusters"]) == {3}
 
 
 def test_results_do_not_depend_on_cores_shards_company_or_being_killed(tmp_path):
@@ -82,14 +103,14 @@ def test_results_do_not_depend_on_cores_shards_company_or_being_killed(tmp_path)
     with subprocess.Popen(
         command, cwd=tmp_path / "killed", start_new_session=True, **quiet
     ) as process:
-        while not list(results.glob("clusters/*/.partial.*")):
+        while not list(results.glob("clusters/*/*.csv")):
             assert process.poll() is None
             time.sleep(0.01)
         os.killpg(process.pid, signal.SIGKILL)
     assert not (results / "scores.csv").exists()
     hscbench(tmp_path / "killed", *arguments, "--unlock")
     hscbench(tmp_path / "killed", *arguments, "algorithms=ward,kmeans,hsc")
-    assert not hscbench(tmp_path / "killed", *arguments).jobs["cluster"]
+    assert not recomputed(results, lambda: hscbench(tmp_path / "killed", *arguments))
     for file in results.glob("clusters/*/ward.csv"):
         file.unlink()
     assert outcome(results) == outcome(tmp_path / "plain/results/photos")
@@ -108,7 +129,7 @@ def test_unreadable_images_stop_the_run_with_the_audit_written(tmp_path):
     (photos / "red/empty.jpg").touch()
     failed = hscbench(tmp_path, "run", "photos", "--config", *QUICK, fails=True)
     assert "red/empty.jpg (the file is empty)" in failed.last_error
-    assert set(failed.jobs) < PREPARING
+    assert set(failed.jobs) == PREPARING
     assert read_csv(results / "audit.csv")["status"].count("unreadable") == 1
     hscbench(tmp_path, "run", "photos", "--config", *QUICK, "skip_unreadable=true")
     assert "left out for every method: 1" in (results / "report.html").read_text("utf-8")
@@ -118,8 +139,8 @@ def test_without_labels_there_are_silhouettes_and_no_scores(tmp_path):
     make_collection(tmp_path, ["."], 12)  # the run's own results lie among the images
     hscbench(tmp_path, "run", ".", "--config", *QUICK, "name=flat", "clusters=3")
     results = tmp_path / "results/flat"
-    assert read_frame(results / "scores.csv")[["rand", "ari", "purity"]].isna().all(axis=None)
-    assert read_frame(results / "tables/leaderboard.csv")["silhouette"].between(-1, 1).all()
+    assert frame(results / "scores.csv")[["rand", "ari", "purity"]].isna().all(axis=None)
+    assert frame(results / "tables/leaderboard.csv")["silhouette"].between(-1, 1).all()
     assert len(list(results.glob("sheets/leaderboard/*most_typical.jpg"))) == 3
     assert not hscbench(tmp_path, "run", ".", "--config", *QUICK, "name=flat", "clusters=3").jobs
     failed = hscbench(
@@ -139,7 +160,7 @@ def test_a_method_past_the_memory_limit_is_refused_before_it_starts(tmp_path):
     failed = hscbench(
         tmp_path, "run", "photos", "--config", *QUICK, "max_memory_gb=1e-6", fails=True
     )
-    assert "ward needs" in failed.last_error and set(failed.jobs) == PREPARING
+    assert "ward needs" in failed.last_error and set(failed.jobs) == {"fetch", "scan"}
 
 
 def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_path):
@@ -156,7 +177,7 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
     hscbench(tmp_path, "run", "--config", *QUICK, "algorithms=ward,lbg")
     second = tmp_path / "results/second"
     assert set(read_csv(second / "images.csv")["label"]) == {"1 elm", "2 cat"}
-    assert read_json(second / "provenance.json")["parameters"]["studies"] == [
+    assert read_json(second / "provenance.json", dict)["parameters"]["studies"] == [
         "leaderboard",
         "keywords",
     ]
@@ -164,3 +185,48 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
     assert len(list(second.glob("sheets/keywords/*.jpg"))) == 2
     ranks = read_csv(tmp_path / "results/summary/ranks.csv")
     assert list(ranks) == ["algorithm", "first", "second", "mean rank"]
+
+
+def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
+    home, photos = copy_checkout(tmp_path / "home"), make_collection(tmp_path / "photos")
+    append(home / "src/hscbench/datasets/images/reader.py", COUNTS_DECODES)
+    run = hscbench(tmp_path, "run", photos, "--config", "seeds=1", "subsamples=2", home=home)
+    assert sorted((tmp_path / "decoded").read_text().split()) == sorted(
+        map(str, photos.glob("*/*"))
+    )
+    assert len(frame(tmp_path / "results/photos/scores.csv")) == 63 + 1
+    assert sum(run.jobs.values()) < 15
+    assert len(run.text.splitlines()) < 80 and "Finished jobid" not in run.text
+    for words in ("Describing the images", "Clustering", "24 images in 3 classes (blue, green"):
+        assert words in run.text
+    full = hscbench(tmp_path, "run", photos, "--full-log", "--config", *QUICK, home=home)
+    assert "Finished jobid" in full.text
+
+
+def test_a_failure_ends_with_its_cause(tmp_path):
+    make_collection(tmp_path / "photos", ["train", "test"])
+    failed = hscbench(tmp_path, "run", "photos", fails=True)
+    assert "no class folders" in failed.text.splitlines()[-1]
+    assert "CalledProcessError" not in failed.text and len(failed.text.splitlines()) < 10
+
+
+def test_names_and_patterns_reach_the_jobs_as_typed_by_plain_snakemake(tmp_path):
+    make_collection(tmp_path / "2024_01", ["a/train", "a/masks", "b/test"])
+    config = ("images=2024_01", "label_pattern=/(\\d)_\\d[.]png$", "exclude=*/masks", *QUICK)
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+    hscbench(tmp_path, "--config", *config, command=snakemake)
+    assert set(read_csv(tmp_path / "results/2024_01/images.csv")["label"]) == {"0", "2"}
+
+
+def test_twelve_bit_images_share_one_scale_which_the_audit_states(tmp_path):
+    for kind, name in enumerate(["dark", "middle", "bright"]):
+        (tmp_path / "scans" / name).mkdir(parents=True)
+        for number in range(4):
+            noise = np.random.default_rng([kind, number]).integers(400, size=(40, 40))
+            tifffile.imwrite(
+                tmp_path / f"scans/{name}/{number}.tif", np.uint16(noise + 1200 * kind)
+            )
+    hscbench(tmp_path, "run", "scans", "--config", *QUICK)
+    details = set(read_csv(tmp_path / "results/scans/audit.csv")["detail"])
+    assert details == {"uint16 values from 0 to 4095 scaled to 8 bits; grey"}
+    assert frame(tmp_path / "results/scans/scores.csv")["ari"][0] == 1

@@ -12,18 +12,3 @@ default-resources:
   # slurm_account: my-project
   # slurm_partition: short
   tmpdir: system_tmpdir
-
-# A small collection's jobs take seconds, so this many go in one submission.
-group-components:
-  features: 20
-  clusters: 30
-  results: 20
-# They run two at a time there, however many cores the submitting host has.
-resources:
-  slots: 2
-set-resource-scopes:
-  slots: local
-
-slurm-status-command: squeue  # works without job accounting too
-slurm-init-seconds-before-status-checks: 2
-seconds-between-status-checks: 3

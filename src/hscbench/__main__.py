@@ -1,5 +1,5 @@
 """`python -m hscbench`."""
 
-from hscbench.cli import app
+from hscbench.cli.commands import app
 
 app(prog_name="hscbench")

@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,10 @@ ERROR = "hscbench: error: "
 
 class InputError(ValueError):
     """A mistake in what the user gave. Commands show its message, without a traceback."""
+
+
+class TooFewImages(InputError):
+    """There are fewer images, or fewer distinct vectors, than clusters."""
 
 
 def some(names: Iterable[object], most: int = 8) -> str:

@@ -1,56 +1,42 @@
-# Cluster labels. One job loops over a method's seeds and subsamples, always on one thread, so
-# that its labels and times do not depend on --cores.
+# Cluster labels. Each method runs on one thread, so its labels and times do not depend on --cores.
 
 
 rule cluster:
+    """Write clusters/<feature>/<algorithm>.csv for a batch of methods."""
     input:
-        features="results/{collection}/features/{feature}.npy",
-        distances=distances_if_read,
-        images=ancient(images),
+        **inputs(methods.cluster),
     output:
-        labels="results/{collection}/clusters/{feature}/{algorithm}.csv",
-        record="results/{collection}/work/runs/{feature}/{algorithm}.npz",
+        FOLDER.receipt("cluster", "{batch}"),
     log:
-        "results/{collection}/logs/cluster/{feature}/{algorithm}.log",
-    wildcard_constraints:
-        feature=one_of(EXTRACTED | COMBINED | IMPORTED),
-    group:
-        grouped("clusters")
+        FOLDER.log("cluster", "{batch}"),
     conda:
-        ENVIRONMENT
-    threads: 1
+        environment_file()
+    threads: threads(methods.cluster)
     resources:
-        **needs(clustering_cost),
+        **resources(methods.cluster),
     params:
-        **job(
-            "cluster",
-            lambda w: {
-                "clusterer": methods(w).clusterer(w.algorithm, w.feature),
-                "repeats": plan(w).repeats,
-            },
-            content,
-        ),
+        **params(methods.cluster),
     shell:
         SCRIPT
 
 
-rule import_clusters:
+rule single_file:
+    """Lets a file that a batch writes be a target."""
     input:
-        table=lambda w: methods(w).collection.cluster_tables[w.algorithm],
-        members=ancient(members),
-        after=RECORDS,
+        **inputs(methods.single_file),
     output:
-        labels="results/{collection}/clusters/external/{algorithm}.csv",
-        record="results/{collection}/work/runs/external/{algorithm}.npz",
+        update(FOLDER.root / "{file}"),
     log:
-        "results/{collection}/logs/import_clusters/{algorithm}.log",
+        FOLDER.log("single_file", "{file}"),
+    wildcard_constraints:
+        file=r"(features|distances)/[\w-]+\.npy|(clusters/[\w-]+/[\w-]+|images|audit)\.csv",
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        **needs(),
+        **resources(methods.single_file),
     params:
-        **job("import_clusters", depends_on=imported("algorithm")),
+        **params(methods.single_file),
     shell:
         SCRIPT

@@ -1,203 +1,155 @@
-# The settings, and the functions that the rules share. The logic is in hscbench.planning.
+# Joins the rules to hscbench.planning, which says what each job is.
 
-import json
 import os
 import re
-import shlex
 import sys
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from types import SimpleNamespace
 
-from hscbench.datasets.listing import stamp
+from hscbench.datasets.registry import REFERENCE_COLLECTION
 from hscbench.errors import ERROR, InputError
-from hscbench.fingerprint import PACKAGE, digest, module_digest, source_digest
-from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS, RESULTS
+from hscbench.planning import closing
+from hscbench.planning.config import load_settings
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.methods import EXTERNAL
-from hscbench.planning.plan import Plan, keyword_options
-from hscbench.planning.request import Request
-from hscbench.planning.resources import SMALL, Cost
-from hscbench.reporting.summary import closing_words, errors_since
-from hscbench.storage import read_json
-from hscbench.studies import BASELINE_PAIRS, PAPER_METHODS, SENSITIVITY_PARTS, STUDIES
-
-STARTED = time.time()
-HOME = Path(workflow.basedir)
-REFERENCE = HOME / "results" / "reference"
-ENVIRONMENT = str(HOME / "envs" / "hscbench.yaml")
+from hscbench.planning.jobs import datasets, methods, reporting
+from hscbench.planning.jobs.job import environment_file, shell_prefix
+from hscbench.planning.paths import HOME, RANKS, SUMMARY, TABLE_FORMATS, Folder
+from hscbench.planning.studies import STUDIES
 
 
-def or_stop(make, *arguments):
+def stop_on_mistake(step, *arguments):
     """A mistake in the settings is one line. Snakemake would wrap any exception in many."""
     try:
-        return make(*arguments)
+        return step(*arguments)
     except (InputError, OSError) as error:
         print(f"{ERROR}{error}", file=sys.stderr, flush=True)
         os._exit(1)
 
 
-RUN = or_stop(Invocation, HOME, config)
-SETTINGS = RUN.settings
+def wait_for_checkpoint(name, collection):
+    return getattr(checkpoints, name).get(collection=collection)
 
-# Snakemake compares settings and code with its records in .snakemake/. If those are lost, this
-# file is made anew, and everything that follows from it reruns.
-RECORDS = Path(".snakemake/hscbench/records")
-if not RECORDS.exists():
-    RECORDS.parent.mkdir(parents=True, exist_ok=True)
-    RECORDS.touch()
 
-PYTHON = [sys.executable]
-if any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
-    # The environment holds the libraries; hscbench itself, and nothing else, comes from the host.
-    LIBRARY = Path(".snakemake/hscbench/library/hscbench").absolute()
-    if LIBRARY.resolve() != PACKAGE.resolve():
-        LIBRARY.parent.mkdir(exist_ok=True)
-        LIBRARY.unlink(missing_ok=True)
-        LIBRARY.symlink_to(PACKAGE.resolve())
-    PYTHON = [f"PYTHONPATH={LIBRARY.parent}", "python"]
-    os.environ.update(HSCBENCH_ENVS=str(HOME / "envs"))
-# Repeated fits reuse freed memory instead of faulting it in anew, which also steadies their times.
-VARIABLES = ["MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=134217728"]
-PYTHON = ["env", *VARIABLES, *["HF_HUB_OFFLINE=1"] * SETTINGS.offline, *PYTHON]
-# A shell function holds the paths, so that moving the checkout or its Python reruns nothing.
+# The pairs as typed: Snakemake's `config` has already turned a name such as 2024_01 into a number.
+GIVEN = workflow.config_settings
+FILES = [HOME / "config.yaml", Path("config.yaml"), *map(Path, GIVEN.configfiles)]
+SETTINGS = stop_on_mistake(load_settings, FILES, GIVEN.config_args or [])
+INVOCATION = stop_on_mistake(Invocation, SETTINGS, wait_for_checkpoint)
+STARTED = time.time()
+# Snakemake evaluates a default resource as Python, so that a partition called `all` is a function.
+SITE_NAMES = {
+    name: resource.raw
+    for name, resource in (workflow.resource_settings.default_resources or {}).items()
+    if name.startswith("slurm_") and re.fullmatch(r"[A-Za-z][\w,.-]*", str(resource.raw))
+}
+
+FOLDER = Folder("{collection}")
+USES_CONDA = any(each.name == "CONDA" for each in workflow.deployment_settings.deployment_method)
+os.environ.update(HSCBENCH_ENVS=str(HOME / "envs"))
+shell.prefix(shell_prefix(SETTINGS.offline, USES_CONDA))
 # `shell:` starts a job three times sooner than `script:`.
-LAUNCH = f'exec {shlex.join(PYTHON)} -P -m hscbench.jobs {shlex.quote(str(HOME / "scripts"))}/"$name.py" "$@"'
-shell.prefix("set -euo pipefail; run_script() (name=$1; shift; {LAUNCH}); ")
-SCRIPT = "run_script {params.script} {params.files:q} {params.settings:q} {log:q}"
+SCRIPT = "run_script {params.script} {params.arguments:q} {log:q}"
 
 
 wildcard_constraints:
-    collection="|".join(map(re.escape, RUN.methods)),
-    feature=r"[\w-]+",
-    algorithm=r"[\w-]+",
+    collection="|".join(map(re.escape, INVOCATION.subjects)),
+    batch=r"[\w.-]+",
+    shard=r"[0-9a-f]+",
+    study="|".join(STUDIES),
 
 
 @cache
-def request():
+def get_invocation():
     """Snakemake knows the targets only once it has read the rules."""
-    return or_stop(Request, RUN, workflow.dag_settings.targets)
+    if workflow.is_main_process:
+        stop_on_mistake(INVOCATION.take_targets, workflow.dag_settings.targets)
+    else:
+        INVOCATION.recall_targets()
+    return INVOCATION
 
 
-def named_files(wildcards, input, output):
-    """A job's files, for its script. Inputs called `after` only order or trigger the job."""
-    inputs = {name: files for name, files in input.items() if name != "after"}
-    return json.dumps({"input": inputs, "output": dict(output.items())}, ensure_ascii=False)
+def get_job(plan_job, wildcards):
+    """`plan_job` takes the collection, and the rule's other wildcards by name."""
+    others = dict(wildcards.items())
+    name = others.pop("collection", REFERENCE_COLLECTION)
+    return plan_job(get_invocation().subjects[name], **others).in_folder(name)
 
 
-def job(script, settings=dict, depends_on=None):
-    """The params of a rule: a change to its settings, its code or `depends_on` reruns it."""
-
-    def as_json(wildcards):
-        return json.dumps(settings(wildcards) if settings is not dict else {}, ensure_ascii=False)
-
-    code = source_digest(HOME / "scripts" / f"{script}.py")
+def inputs(plan_job):
     return dict(
-        script=script, files=named_files, settings=as_json, code=code, depends_on=depends_on
+        needs=lambda wildcards: get_job(plan_job, wildcards).inputs,
+        waits_for=ancient(lambda wildcards: [*map(str, get_job(plan_job, wildcards).waits_for)]),
     )
 
 
-def of(wildcards, *patterns, **values):
-    """Paths within this job's collection."""
-    return expand(patterns, collection=wildcards.collection, **values)
+def threads(plan_job):
+    return lambda wildcards: get_job(plan_job, wildcards).threads
 
 
-def methods(wildcards):
-    return RUN.methods[wildcards.collection]
-
-
-def admitted(wildcards):
-    """The files of the checkpoint that fixes a collection's images."""
-    return checkpoints.admit.get(collection=wildcards.collection).output
-
-
-def images(wildcards):
-    return admitted(wildcards).images
-
-
-def members(wildcards):
-    return admitted(wildcards).members
-
-
-def plan(wildcards):
-    return Plan(methods(wildcards), read_json(Path(admitted(wildcards).summary)))
-
-
-def content(wildcards):
-    """Changes with the images, but not with their labels or dates."""
-    return plan(wildcards).summary["content"]
-
-
-def size(wildcards):
-    """The number of images, or before they are admitted, of files."""
-    for name in ("summary", "source"):
-        if (file := RESULTS / wildcards.collection / "work" / f"{name}.json").exists():
-            return read_json(file)["images"]
-    return SMALL
-
-
-def threads_by_size(wildcards):
-    return 1 if size(wildcards) <= SMALL else 8
-
-
-def needs(cost=Cost()):
-    """A rule's resources, from a `Cost` or from a function of the wildcards that gives one."""
-    cost_of = cost if callable(cost) else lambda wildcards: cost
-
-    def mem_mb(wildcards, input, attempt):
-        files = [Path(file) for file in input if Path(file).parent.name != "distances"]
-        input_mb = sum(file.stat().st_size for file in files) / 1e6
-        return cost_of(wildcards).memory_mb(size(wildcards), input_mb, attempt)
-
-    def runtime(wildcards, input, attempt):
-        return cost_of(wildcards).minutes(size(wildcards), attempt)
-
-    return dict(mem_mb=mem_mb, runtime=runtime, slots=1)  # see profiles/slurm
-
-
-def grouped(stage):
-    """On a cluster, a small collection's jobs share a submission. A user's own method never
-    does, since one failure would cost the whole group its results."""
-
-    def group(wildcards):
-        own = {*SETTINGS.own_features, *SETTINGS.own_algorithms}
-        alone = size(wildcards) > SMALL or own & set(wildcards) or "dinov2" in wildcards
-        return None if alone else stage
-
-    return group
-
-
-def runs_of(wildcards, pairs):
-    """The inputs `labels` and `records` of these (feature, algorithm) pairs."""
-    names = [f"{feature}/{algorithm}" for feature, algorithm in pairs]
-    return {
-        "labels": of(wildcards, "results/{collection}/clusters/{name}.csv", name=names),
-        "records": of(wildcards, "results/{collection}/work/runs/{name}.npz", name=names),
-    }
-
-
-def features_of(wildcards, names):
-    return of(wildcards, "results/{collection}/features/{name}.npy", name=names)
-
-
-def finished(wildcards):
-    """What the targets of this run ask for."""
-    asked = request().asked
-    ranked = sum("leaderboard" in studies for studies in asked.values()) > 1
-    return (
-        expand(list(map(str, rules.publish.output)), collection=asked)
-        + [*rules.rank.output] * ranked
+def resources(plan_job):
+    return dict(
+        mem_mb=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.memory_mb(attempt),
+        runtime=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.minutes(attempt),
+        **SITE_NAMES,
     )
 
 
-def print_results():
+def params(plan_job):
+    """A change to any of these reruns the job."""
+    return dict(
+        script=lambda wildcards: get_job(plan_job, wildcards).script,
+        arguments=lambda wildcards: get_job(plan_job, wildcards).encoded,
+        state=lambda wildcards: get_job(plan_job, wildcards).state,
+    )
+
+
+def plan_ranking(_subject):
+    return reporting.rank(get_invocation())
+
+
+def get_extractor_environment(wildcards):
+    return environment_file(
+        methods.extra_of(INVOCATION.subjects[wildcards.collection], wildcards.batch)
+    )
+
+
+def for_report(files, subcategory):
+    """The files, marked for `snakemake --report`."""
+    place = {"category": "{collection}", "subcategory": subcategory}
+    return [report(str(file), labels={"file": file.name}, **place) for file in files]
+
+
+def in_each_collection(*files):
+    return expand([*map(str, files)], collection=INVOCATION.chosen)
+
+
+def tables(*names):
+    return in_each_collection(
+        *(FOLDER.table(name, form) for name in names for form in TABLE_FORMATS)
+    )
+
+
+def figures(*names):
+    formats = ["csv", *SETTINGS.figure_formats]
+    return in_each_collection(*(FOLDER.figure(name, form) for name in names for form in formats))
+
+
+def get_supporting_files(wildcards):
+    """What depends on the run: the methods' receipts, earlier studies, and the ranks."""
+    return [*map(str, reporting.supporting_files(get_invocation()))]
+
+
+def start_run():
+    dag = workflow.dag_settings
+    get_invocation().start([rule.name for rule in workflow.rules] if dag.forceall else dag.forcerun)
+
+
+def end_run(succeeded):
     sys.stdout.reconfigure(errors="replace")
-    for name, studies in request().asked.items():
-        print(closing_words(RESULTS / name, studies))
-    if set(rules.rank.output) <= set(finished(None)):
-        print("\n" + (RESULTS / "summary" / "ranks.md").read_text("utf-8"))
-
-
-def print_errors():
-    print("", *errors_since(STARTED, list(RESULTS.glob("*"))), sep="\n", file=sys.stderr)
+    if succeeded:
+        print(closing.results(get_invocation()), flush=True)
+    if errors := closing.errors(get_invocation(), STARTED):
+        print("", *errors, sep="\n", file=sys.stderr, flush=True)
+        if succeeded:
+            sys.exit(1)

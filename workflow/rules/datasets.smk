@@ -2,100 +2,80 @@
 
 
 rule fetch:
+    """Local, since compute nodes often have no network."""
     input:
-        after=RECORDS,
+        **inputs(datasets.fetch),
     output:
-        source="results/{collection}/work/source.json",
+        FOLDER.source,
     log:
-        "results/{collection}/logs/fetch.log",
-    localrule: True  # compute nodes often have no network
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **job("fetch", lambda w: RUN.fetching(w.collection)),
-    shell:
-        SCRIPT
-
-
-rule scan:
-    input:
-        source=rules.fetch.output.source,
-    output:
-        files="results/{collection}/work/files.json",
-    log:
-        "results/{collection}/logs/scan.log",
-    priority: 1  # a fault in any collection shows before hours are spent on another
-    conda:
-        ENVIRONMENT
-    threads: 8
-    resources:
-        **needs(Cost(seconds_per_image=0.2, extra_mb=1000)),
-    params:
-        **job(
-            "scan",
-            lambda w: {
-                "memory": f"results/{w.collection}/work/last_scan.json",
-                "reader": module_digest("hscbench.datasets.scan"),
-                "is_wang": w.collection == "wang",
-                "limits": SETTINGS.model_dump(include={"max_side", "max_pixels", "max_files"}),
-            },
-        ),
-    shell:
-        SCRIPT
-
-
-# It succeeds whatever the scan found, so that audit.csv is there when `admit` refuses.
-rule audit:
-    input:
-        files=rules.scan.output.files,
-        table=label_table,
-    output:
-        audit=report(
-            "results/{collection}/audit.csv", category="{collection}", subcategory="Collection"
-        ),
-        labelled="results/{collection}/work/labelled.json",
-    log:
-        "results/{collection}/logs/audit.log",
+        FOLDER.log("fetch"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        **needs(),
+        **resources(datasets.fetch),
     params:
-        **job("audit", lambda w: {"labels_from": label_source(w)}, table_digest("labels")),
+        **params(datasets.fetch),
+    shell:
+        SCRIPT
+
+
+checkpoint scan:
+    """List the files, and divide the images into shards."""
+    input:
+        **inputs(datasets.scan),
+    output:
+        FOLDER.scan_summary,
+    log:
+        FOLDER.log("scan"),
+    priority: 1  # a fault in any collection shows before hours are spent on another
+    conda:
+        environment_file()
+    threads: threads(datasets.scan)
+    resources:
+        **resources(datasets.scan),
+    params:
+        **params(datasets.scan),
     shell:
         SCRIPT
 
 
 checkpoint admit:
+    """Write audit.csv and images.csv, or refuse the collection."""
     input:
-        labelled=rules.audit.output.labelled,
-        after=rules.audit.output.audit,
+        **inputs(datasets.admit),
     output:
-        images="results/{collection}/images.csv",
-        members="results/{collection}/work/members.json",
-        summary="results/{collection}/work/summary.json",
+        FOLDER.census,
     log:
-        "results/{collection}/logs/admit.log",
+        FOLDER.log("admit"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        **needs(),
+        **resources(datasets.admit),
     params:
-        **job(
-            "admit",
-            lambda w: {
-                "memory": f"results/{w.collection}/work/last_shards.json",
-                "skip_unreadable": SETTINGS.skip_unreadable,
-                "clusters": methods(w).collection.clusters,
-                "shard_size": SETTINGS.shard_size,
-            },
-        ),
+        **params(datasets.admit),
+    shell:
+        SCRIPT
+
+
+rule refuse:
+    """Fail with the reason why what is asked cannot be made of these images."""
+    input:
+        **inputs(datasets.refuse),
+    output:
+        FOLDER.refusal("{after}"),
+    log:
+        FOLDER.log("refuse", "{after}"),
+    localrule: True
+    conda:
+        environment_file()
+    threads: 1
+    resources:
+        **resources(datasets.refuse),
+    params:
+        **params(datasets.refuse),
     shell:
         SCRIPT

@@ -4,19 +4,17 @@
 rule verify:
     """Run the paper on Wang, and fail if it differs from results/reference."""
     input:
-        summary="results/wang/work/summary.json",
-        after=finished,
+        **inputs(reporting.verify),
     log:
-        "results/wang/logs/verify.log",
+        Folder(REFERENCE_COLLECTION).log("verify"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        mem_mb=600,
-        runtime=10,
+        **resources(reporting.verify),
     params:
-        **job("verify", lambda w: {"reference": str(REFERENCE)}),
+        **params(reporting.verify),
     shell:
         SCRIPT
 
@@ -24,19 +22,16 @@ rule verify:
 rule reference:
     """Renew results/reference from the photos."""
     input:
-        summary="results/wang/work/summary.json",
-        copies=reference_files,
-        after=finished,
+        **inputs(reporting.renew_reference),
     log:
-        "results/wang/logs/reference.log",
+        Folder(REFERENCE_COLLECTION).log("reference"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        mem_mb=600,
-        runtime=10,
+        **resources(reporting.renew_reference),
     params:
-        **job("renew_reference", renewing),
+        **params(reporting.renew_reference),
     shell:
         SCRIPT

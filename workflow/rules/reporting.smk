@@ -1,180 +1,82 @@
-# Tables and figures for each study, then one report and one LaTeX document for the collection.
+# Figures for each study, then one report and one LaTeX document for the collection.
 
 
-for STUDY_NAME, STUDY in STUDIES.items():
-
-    rule:
-        name:
-            f"tabulate_{STUDY_NAME}"
-        input:
-            evidence=[f"results/{{collection}}/{name}" for name in STUDY.evidence],
-            after=ancient(images),
-        output:
-            section=f"results/{{collection}}/work/{STUDY_NAME}/section.json",
-            tables=marked(tables_of(STUDY_NAME), STUDY_NAME),
-            figures=figures_of(STUDY_NAME, "csv"),
-        log:
-            f"results/{{collection}}/logs/tabulate/{STUDY_NAME}.log",
-        group:
-            grouped("results")
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            **needs(),
-        params:
-            **job(
-                "tabulate",
-                tabulating(STUDY_NAME),
-                module_digest(f"hscbench.reporting.{STUDY_NAME}.section"),
-            ),
-        shell:
-            SCRIPT
+for NAME, STUDY in STUDIES.items():
+    JOB = partial(reporting.draw, study=NAME)
 
     rule:
         name:
-            f"draw_{STUDY_NAME}"
+            f"draw_{NAME}"
         input:
-            data=figures_of(STUDY_NAME, "csv"),
+            **inputs(JOB),
         output:
-            pictures=marked(figures_of(STUDY_NAME, *SETTINGS.figure_formats, "png"), STUDY_NAME),
+            for_report(STUDY.drawn(FOLDER, SETTINGS.figure_formats), NAME),
+            [*map(FOLDER.picture, STUDY.figures)],
         log:
-            f"results/{{collection}}/logs/draw/{STUDY_NAME}.log",
-        group:
-            grouped("results")
+            FOLDER.log("draw", NAME),
         conda:
-            ENVIRONMENT
-        threads: 1
+            environment_file()
+        threads: threads(JOB)
         resources:
-            **needs(),
+            **resources(JOB),
         params:
-            **job(
-                "draw",
-                drawing(STUDY_NAME),
-                module_digest(f"hscbench.reporting.{STUDY_NAME}.figures"),
-            ),
+            **params(JOB),
         shell:
             SCRIPT
 
 
 rule gallery:
+    """Confusion matrices, a map and contact sheets."""
     input:
-        unpack(gallery_inputs),
-        images=images,
-        members=ancient(members),
+        **inputs(reporting.gallery),
     output:
-        gallery="results/{collection}/work/{study,paper|leaderboard}/gallery.json",
-        sheets=directory("results/{collection}/sheets/{study}"),
+        FOLDER.gallery("{study}"),
     log:
-        "results/{collection}/logs/gallery/{study}.log",
-    priority: -1  # last, where it fills the core that scoring and drawing leave idle
-    group:
-        grouped("results")
+        FOLDER.log("gallery", "{study}"),
     conda:
-        ENVIRONMENT
-    threads: 1
+        environment_file()
+    threads: threads(reporting.gallery)
     resources:
-        **needs(),
+        **resources(reporting.gallery),
     params:
-        **job("gallery", lambda w: {"metrics": plan(w).metrics(w.study)}, content),
+        **params(reporting.gallery),
     shell:
         SCRIPT
 
 
-rule keyword_sheets:
-    input:
-        files=rules.scan.output.files,
-        labels=rules.keyword_classes.output.labels,
-        named=rules.keyword_classes.output.named,
-    output:
-        gallery="results/{collection}/work/keywords/gallery.json",
-        sheets=directory("results/{collection}/sheets/keywords"),
-    log:
-        "results/{collection}/logs/gallery/keywords.log",
-    group:
-        grouped("results")
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **job("keyword_sheets"),
-    shell:
-        SCRIPT
-
-
-# Local, since which studies it covers depends on the targets of this run.
 rule publish:
     input:
-        unpack(published),
-        source=rules.fetch.output.source,
-        summary=rules.admit.output.summary,
-        audit=rules.audit.output.audit,
+        **inputs(reporting.publish),
     output:
-        scores=report(
-            "results/{collection}/scores.csv", category="{collection}", subcategory="Collection"
-        ),
-        provenance="results/{collection}/provenance.json",
-        page="results/{collection}/report.html",
-        paper="results/{collection}/paper.tex",
-        numbers="results/{collection}/numbers.tex",
+        for_report(FOLDER.published, "Collection"),
     log:
-        "results/{collection}/logs/publish.log",
+        FOLDER.log("publish"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        **needs(),
+        **resources(reporting.publish),
     params:
-        **job(
-            "publish",
-            lambda w: {
-                "name": w.collection,
-                "parameters": plan(w).parameters(request().covered[w.collection]),
-            },
-            TEMPLATES,
-        ),
-    shell:
-        SCRIPT
-
-
-rule refuse:
-    input:
-        after=images,
-    output:
-        never="results/{collection}/work/refused",
-    log:
-        "results/{collection}/logs/refuse.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        **job("refuse", lambda w: {"reason": refusal(w)}),
+        **params(reporting.publish),
     shell:
         SCRIPT
 
 
 rule rank:
     input:
-        scores=expand(rules.evaluate_leaderboard.output.scores, collection=RUN.chosen),
-        after=expand(rules.publish.output.page, collection=RUN.chosen),
+        **inputs(plan_ranking),
     output:
-        tables=multiext("results/summary/ranks", ".csv", ".md", ".tex"),
+        RANKS,
     log:
-        "results/summary/logs/rank.log",
+        SUMMARY.log("rank"),
     localrule: True
     conda:
-        ENVIRONMENT
+        environment_file()
     threads: 1
     resources:
-        mem_mb=600,
-        runtime=10,
+        **resources(plan_ranking),
     params:
-        **job("rank"),
+        **params(plan_ranking),
     shell:
         SCRIPT

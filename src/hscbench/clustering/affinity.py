@@ -7,11 +7,11 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hscbench.clustering._triangle import row_offsets, strips, upper_triangle
 from hscbench.clustering.base import as_distances
-from hscbench.clustering.triangle import row_offsets, strips, upper_triangle
 from hscbench.errors import InputError
-from hscbench.jit import kernel
-from hscbench.parallel import thread_map
+from hscbench.support.jit import kernel
+from hscbench.support.parallel import thread_map
 
 NO_EDGE = 1e-12  # of both ends' degrees
 # Affinities below e⁻⁷⁰⁰ count as underflow, which keeps 1 ÷ degree finite and `exp` quick.

@@ -1,47 +1,65 @@
 """What every estimator checks and shares."""
 
 import math
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
-from threadpoolctl import ThreadpoolController
 
-from hscbench.distances import as_vectors, pairwise
-from hscbench.errors import InputError, some
-from hscbench.memory import require_memory
+from hscbench.distances.matrix import pairwise
+from hscbench.distances.vectors import as_vectors
+from hscbench.errors import InputError, TooFewImages, some
+from hscbench.support.memory import require_memory
 
-
-class TooFewImages(InputError):
-    """There are fewer images, or fewer distinct vectors, than clusters."""
+PRECOMPUTED = "precomputed"
 
 
 class Clusterer(ClusterMixin, BaseEstimator):
     """A scikit-learn clusterer whose complaints are `InputError`s."""
 
-    # The n×n matrices that it holds at once, if it reads distances: theirs, and half a one more.
-    _matrices = 1.5
-
     def _vectors(self, X: ArrayLike, metric: str, n_clusters: int) -> np.ndarray:
         """X as float64, once it is known to suit the metric and to hold that many clusters."""
+        if issparse(X):
+            raise InputError("Features must be dense, not sparse; pass X.toarray().")
         try:
-            X = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
+            rows = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
         except ValueError as error:
             raise InputError(str(error)) from error
-        X = as_vectors(X, metric)
+        X = as_distances(rows, len(rows)) if metric == PRECOMPUTED else as_vectors(rows, metric)
         check_cluster_count(X, n_clusters)
         return X
 
-    def _distances(self, X: np.ndarray, metric: str, given: ArrayLike | None) -> np.ndarray:
-        """The distance matrix: the caller's, checked, or else computed."""
-        require_memory(len(X), self._matrices, type(self).__name__)
+    def _distances(
+        self, X: np.ndarray, metric: str, given: ArrayLike | None, matrices: float
+    ) -> np.ndarray:
+        """The distance matrix, for a method that holds so many n×n `matrices` at once."""
+        require_memory(len(X), matrices, type(self).__name__)
+        if metric == PRECOMPUTED:
+            return X
         return pairwise(X, metric) if given is None else as_distances(given, len(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = getattr(self, "metric", None) == PRECOMPUTED
+        return tags
+
+
+def check_needs_vectors(what: str, metric: str) -> None:
+    if metric == PRECOMPUTED:
+        raise InputError(f'{what} needs the vectors themselves, so metric cannot be "precomputed".')
+
+
+def first_equal_rows(X: np.ndarray) -> Iterator[int]:
+    """For each row, the first that equals it: itself, unless it is a copy."""
+    seen: dict[bytes, int] = {}
+    # Adding 0 turns −0 into 0.
+    return (seen.setdefault((row + 0.0).tobytes(), i) for i, row in enumerate(X))
 
 
 def as_distances(given: ArrayLike, n: int) -> np.ndarray:
@@ -63,12 +81,9 @@ def check_cluster_count(X: np.ndarray, n_clusters: int) -> None:
         raise InputError(f"n_clusters must be a whole number from 1 up, not {n_clusters!r}.")
     if n_clusters > len(X):
         raise TooFewImages(f"Cannot make {n_clusters} clusters of {len(X)} images.")
-    distinct = set()
-    for row in X:
-        distinct.add((row + 0.0).tobytes())  # adding 0 turns −0 into 0
-        if len(distinct) == n_clusters:
-            return
-    raise too_few_vectors(n_clusters, len(distinct))
+    originals = (row for row, first in enumerate(first_equal_rows(X)) if first == row)
+    if (distinct := len([*islice(originals, n_clusters)])) < n_clusters:
+        raise too_few_vectors(n_clusters, distinct)
 
 
 def too_few_vectors(n_clusters: int, distinct: int) -> TooFewImages:
@@ -122,13 +137,3 @@ def split_largest(
     for label, members in enumerate(clusters):
         labels[members] = label
     return in_order_of_appearance(labels)
-
-
-def one_thread(api: str) -> AbstractContextManager[Any]:
-    """Hold "blas" or "openmp" to one thread: how they share out a sum changes its last digits."""
-    return _thread_pools(api).limit(limits=1)
-
-
-@cache
-def _thread_pools(api: str) -> ThreadpoolController:
-    return ThreadpoolController().select(user_api=api)  # finding the libraries takes milliseconds

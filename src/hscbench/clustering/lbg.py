@@ -5,9 +5,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hscbench.clustering.base import Clusterer, in_order_of_appearance, one_thread
+from hscbench.clustering.base import Clusterer, in_order_of_appearance
+from hscbench.distances._tiles import distance_tile, pack
 from hscbench.errors import InputError
-from hscbench.tiles import distance_tile, pack
+from hscbench.support.parallel import one_blas_thread
 
 PERTURBATION = 0.1
 MOST_ITERATIONS = 10_000  # each lowers the distortion, so only rounding could keep them going
@@ -18,10 +19,25 @@ class LBG(Clusterer):
 
     Distances are Euclidean.
 
+    Parameters
+    ----------
+    n_clusters : int, default=2
+        From 1 to the number of distinct rows.
+
     Attributes
     ----------
-    labels_ : each image's cluster.
-    cluster_centers_ : the clusters' means.
+    labels_ : ndarray of shape (n,)
+        Each row's cluster, numbered from 0 by first members.
+    cluster_centers_ : ndarray of shape (n_clusters, d)
+
+    References
+    ----------
+    Linde, Buzo and Gray, "An algorithm for vector quantizer design".
+
+    Examples
+    --------
+    >>> LBG(2).fit_predict([[0], [1], [2], [10], [11], [12]]).tolist()
+    [0, 0, 0, 1, 1, 1]
     """
 
     def __init__(self, n_clusters: int = 2) -> None:
@@ -31,7 +47,7 @@ class LBG(Clusterer):
         """Cluster the rows of X."""
         X = self._vectors(X, "euclidean", self.n_clusters)
         codebook = _Codebook(X)
-        with one_thread("blas"):
+        with one_blas_thread():
             while len(codebook.centres) < self.n_clusters:
                 codebook.split_largest()
                 codebook.settle()

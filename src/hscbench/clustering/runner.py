@@ -1,22 +1,25 @@
 """Runs any algorithm, ours or a user's, under the same rules. It is never handed a label."""
 
-import inspect
-import statistics
 import time
-from collections.abc import Callable
+from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from hscbench.clustering.runs import SUBSAMPLE_SHARE, Run
+from hscbench.clustering.arguments import arguments_for, check_input_kind
+from hscbench.clustering.base import first_equal_rows
+from hscbench.clustering.method import Method, Repeats
+from hscbench.clustering.runs import Run
 from hscbench.errors import InputError
-from hscbench.hardware import processor
-from hscbench.progress import progress
+from hscbench.support.parallel import one_blas_thread, one_openmp_thread
+from hscbench.support.plugins import load
+from hscbench.support.progress import progress
+from hscbench.support.versions import processor
 
-_TIMINGS, _TOO_SLOW_TO_REPEAT, _WARM_UP_IMAGES = 3, 5.0, 500
+_WARM_UP_IMAGES = 300
+_ROUNDS, _FEWEST_ROUNDS, _ENOUGH_SECONDS = 7, 3, 5.0
 
 
 @dataclass
@@ -37,14 +40,23 @@ def _numbered_by_size(result: Any, count: int) -> np.ndarray:
     return np.argsort(np.lexsort((first, -sizes)))[inverse]
 
 
-@dataclass
-class _Method:
-    make: Callable[..., Any]
-    parameters: dict[str, Any]
-    X: np.ndarray
-    distances: np.ndarray | None
-    precomputed: bool
-    random: bool
+def shuffled(count: int, seed: int, draw: int = 0) -> np.ndarray:
+    """Rows in a seeded order, so that images sorted by class cannot leak it through ties."""
+    return np.random.default_rng([seed, draw]).permutation(count)
+
+
+class Trial:
+    """One method with its data, to be fitted on any of the rows."""
+
+    def __init__(
+        self, method: Method, repeats: Repeats, X: np.ndarray, distances: np.ndarray | None = None
+    ) -> None:
+        self.method, self.repeats, self.X, self.distances = method, repeats, X, distances
+        self.order = shuffled(len(X), repeats.seed)
+        self.make = load(method.estimator)
+        self.arguments, self.is_random = arguments_for(self.make, method, repeats.clusters)
+        # A user's method may work in other processes, or on a GPU, where CPU time misses it.
+        self.clock = time.process_time if method.built_in else time.perf_counter
 
     def fit(self, rows: np.ndarray, seed: int) -> _Fit:
         """Each fit gets its own copy of the data, so none can spoil it for the next."""
@@ -52,80 +64,73 @@ class _Method:
         extra: dict[str, np.ndarray] = {}
         if self.distances is not None:
             block = self.distances[np.ix_(rows, rows)]
-            data, extra = (block, {}) if self.precomputed else (data, {"distances": block})
+            data, extra = (data, {"distances": block}) if self.method.built_in else (block, {})
         np.random.seed(seed)  # noqa: NPY002 - for users' code that draws from the global state
-        estimator = self.make(**self.parameters, **{"random_state": seed} if self.random else {})
-        start = time.perf_counter()
+        estimator = self.make(**self.arguments, **{"random_state": seed} if self.is_random else {})
+        if not self.method.built_in:
+            check_input_kind(estimator, self.method)
+        start = self.clock()
         if hasattr(estimator, "fit_predict"):
             result = estimator.fit_predict(data, **extra)
         else:
             estimator.fit(data, **extra)
             result = estimator.labels_
-        seconds = time.perf_counter() - start
-        details: dict[str, Any] = {}
+        seconds = self.clock() - start
+        details: dict[str, Any] = {"hardware": processor()}
         if isinstance(sigma := getattr(estimator, "sigma_", None), float):
             details["sigma"] = sigma
         if isinstance(groups := getattr(estimator, "groups_", None), list):
             details["groups"] = " ".join(map(str, groups))
         return _Fit(_numbered_by_size(result, len(rows)), seconds, details)
 
-    def timed(self, rows: np.ndarray, seed: int) -> _Fit:
-        fit = self.fit(rows, seed)
-        if not self.random and fit.seconds < _TOO_SLOW_TO_REPEAT:
-            again = [self.fit(rows, seed).seconds for _ in range(_TIMINGS - 1)]
-            fit.seconds = statistics.median([fit.seconds, *again])
-        return fit
+    def warm_up(self) -> None:
+        """Compiling and loading are not the method's time."""
+        with suppress(Exception):  # a real fault comes again, on the real input
+            self.fit(
+                self.order[: max(_WARM_UP_IMAGES, 30 * self.repeats.clusters)], self.repeats.seed
+            )
 
-
-def shuffled(count: int, seed: int, draw: int = 0) -> np.ndarray:
-    """Rows in a seeded order, so that images sorted by class cannot leak it through ties."""
-    return np.random.default_rng([seed, draw]).permutation(count)
-
-
-def run_estimator(
-    make: Callable[..., Any],
-    parameters: dict[str, Any],
-    X: np.ndarray,
-    distances: np.ndarray | None,
-    *,
-    clusters: int,
-    seed: int,
-    seeds: int,
-    subsamples: int,
-    precomputed: bool = False,
-) -> Run:
-    """Cluster the whole collection for each seed, and each subsample that all methods share.
-
-    A method is random, and gets the seeds, if it takes a `random_state` that is not yet set.
-    """
-    accepted = inspect.signature(make).parameters
-    count = [name for name in ("n_clusters", "n_components") if name in accepted]
-    random = "random_state" in accepted and "random_state" not in parameters
-    parameters = dict.fromkeys(count[:1], clusters) | parameters
-    method = _Method(make, parameters, X, distances, precomputed, random)
-    order, size = shuffled(len(X), seed), int(SUBSAMPLE_SHARE * len(X))
-    vectors = np.array([hash((row + 0.0).tobytes()) for row in X])
-    if (distinct := len(set(vectors))) < clusters:
-        raise InputError(f"{clusters} clusters cannot be made of {distinct} distinct vectors")
-    draws = [shuffled(len(X), seed, 1 + draw)[:size] for draw in range(subsamples)]
-    if any(len(set(vectors[rows])) <= clusters for rows in draws):
-        draws = []  # too few images to leave any out
-    all_seeds = list(range(seed, seed + (seeds if method.random else 1)))
-    with threadpool_limits(1):
-        with suppress(Exception):  # a real fault comes again below, on the real input
-            method.fit(order[: max(_WARM_UP_IMAGES, 30 * clusters)], seed)
-        work = [(method.fit, rows, seed + draw) for draw, rows in enumerate(draws)]
-        work += [(method.timed, order, each) for each in all_seeds]
-        fits = [
-            fit(rows, each) for fit, rows, each in progress(work, getattr(make, "__name__", ""))
+    def _halves(self) -> list[np.ndarray]:
+        """The random halves that all methods share; none, if one is too small to cluster."""
+        clusters, seed, _, subsamples = astuple(self.repeats)
+        vectors = np.array([*first_equal_rows(self.X)])
+        if (distinct := len(set(vectors))) < clusters:
+            raise InputError(f"{clusters} clusters cannot be made of {distinct} distinct vectors")
+        halves = [
+            shuffled(len(vectors), seed, 1 + i)[: len(vectors) // 2] for i in range(subsamples)
         ]
-    partial, whole = fits[: len(draws)], fits[len(draws) :]
-    return Run(
-        seeds=all_seeds,
-        labels=np.array([fit.labels[np.argsort(order)] for fit in whole]),
-        seconds=[fit.seconds for fit in whole],
-        subsample_rows=np.array(draws, int),
-        subsample_labels=np.array([fit.labels for fit in partial], int),
-        subsample_seconds=[fit.seconds for fit in partial],
-        details=[fit.details | {"hardware": processor()} for fit in whole],
-    )
+        return halves if all(len(set(vectors[rows])) > clusters for rows in halves) else []
+
+    def run(self) -> Run:
+        """Cluster the whole collection for each seed, and then each half."""
+        first, halves = self.repeats.seed, self._halves()
+        seeds = list(range(first, first + (self.repeats.seeds if self.is_random else 1)))
+        with one_blas_thread(), one_openmp_thread():
+            if not halves:  # else they are the warm-up
+                self.warm_up()
+            partial = [self.fit(rows, first + draw) for draw, rows in enumerate(halves)]
+            whole = [self.fit(self.order, seed) for seed in progress(seeds, str(self.method.pair))]
+        return Run(
+            seeds=seeds,
+            labels=np.array([fit.labels[np.argsort(self.order)] for fit in whole]),
+            seconds=[fit.seconds for fit in whole],
+            subsample_rows=np.array(halves, int),
+            subsample_labels=np.array([fit.labels for fit in partial], int),
+            details=[fit.details for fit in whole],
+        )
+
+
+def time_in_turns(trials: list[Trial]) -> dict[str, list[float]]:
+    """Each algorithm's seconds in each round. Whatever slows the machine slows them all alike."""
+    seconds: dict[str, list[float]] = defaultdict(list)
+    with one_blas_thread(), one_openmp_thread():
+        for trial in trials:
+            trial.warm_up()
+        for done in range(_ROUNDS):
+            if done >= _FEWEST_ROUNDS and sum(map(sum, seconds.values())) > _ENOUGH_SECONDS:
+                break
+            for trial in trials[done % len(trials) :] + trials[: done % len(trials)]:
+                with suppress(InputError):  # its own run reports that
+                    fit = trial.fit(trial.order, trial.repeats.seed)
+                    seconds[trial.method.pair.algorithm].append(fit.seconds)
+    return dict(seconds)

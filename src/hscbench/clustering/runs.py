@@ -7,19 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from hscbench.storage import read_csv, write_csv
-
-SUBSAMPLE_SHARE = 0.8
+from hscbench.clustering.method import Pair
+from hscbench.support.storage import whole, write_csv
 
 
 def _empty() -> np.ndarray:
     return np.empty((0, 0), int)
-
-
-def read_labels(file: Path) -> np.ndarray:
-    """A row of cluster numbers for each seed."""
-    _, *columns = read_csv(file).values()
-    return np.array(columns, int)
 
 
 @dataclass
@@ -29,32 +22,27 @@ class Run:
     seconds: list[float]
     subsample_rows: np.ndarray = field(default_factory=_empty)  # the images of each subsample
     subsample_labels: np.ndarray = field(default_factory=_empty)
-    subsample_seconds: list[float] = field(default_factory=list)
     details: list[dict[str, Any]] = field(default_factory=list)  # for each seed: σ, groups, CPU
 
-    def save(self, ids: list[str], labels_file: Path, record_file: Path) -> None:
-        columns = {f"seed_{seed}": row for seed, row in zip(self.seeds, self.labels, strict=True)}
-        write_csv(labels_file, {"id": ids, **{name: row.tolist() for name, row in columns.items()}})
-        lists = {name: value for name, value in vars(self).items() if isinstance(value, list)}
-        np.savez(
-            record_file,
-            lists=json.dumps(lists),
-            subsample_rows=self.subsample_rows,
-            subsample_labels=self.subsample_labels,
-        )
+    @property
+    def halves(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        return list(zip(self.subsample_rows, self.subsample_labels, strict=True))
+
+    def save(self, file: Path) -> None:
+        values: Any = {
+            k: v if isinstance(v, np.ndarray) else json.dumps(v) for k, v in vars(self).items()
+        }
+        with whole(file) as partial:
+            np.savez(partial, **values)
 
     @classmethod
-    def load(cls, labels_file: Path, record_file: Path) -> "Run":
-        with np.load(record_file) as record:
-            arrays = dict(record)
-        lists = json.loads(str(arrays.pop("lists")))
-        return cls(labels=read_labels(labels_file), **arrays, **lists)
+    def load(cls, file: Path) -> "Run":
+        with np.load(file) as arrays:
+            return cls(**{k: v if v.ndim else json.loads(str(v)) for k, v in arrays.items()})
+
+    def write_labels(self, file: Path, ids: list[str]) -> None:
+        columns = {f"seed_{seed}": row for seed, row in zip(self.seeds, self.labels, strict=True)}
+        write_csv(file, {"id": ids, **{name: row.tolist() for name, row in columns.items()}})
 
 
-Runs = dict[tuple[str, str], Run]  # by feature and algorithm
-
-
-def load_runs(labels: list[Path], records: list[Path]) -> Runs:
-    """Runs from files named `<feature>/<algorithm>.*`."""
-    pairs = zip(labels, records, strict=True)
-    return {(file.parent.name, file.stem): Run.load(file, record) for file, record in pairs}
+Runs = dict[Pair, Run]

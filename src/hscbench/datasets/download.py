@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from hscbench.errors import InputError
-from hscbench.storage import file_sha256, whole
+from hscbench.support.storage import file_sha256, whole
 
 
 def is_url(place: str) -> bool:

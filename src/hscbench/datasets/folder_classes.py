@@ -66,23 +66,28 @@ def _readings(ids: list[str]) -> str:
     )
 
 
+def _glob(image: str, name: str) -> str:
+    """For all below the folder `name`, of those that hold this image."""
+    folders = image.split("/")
+    return "/".join([*folders[: folders.index(name) + 1], "*"])
+
+
 def _doubt(ids: list[str], parts: list[Folder]) -> tuple[str, str] | None:
-    """Why the innermost folders may not be the classes, and an image that shows it."""
+    """Why the innermost folders may not be the classes, and a glob for one side of the doubt."""
     example = dict(zip(parts[::-1], ids[::-1], strict=True))
-    if () in example:
-        loose = [image for image, folder in zip(ids, parts, strict=True) if not folder]
-        return (
-            f"these images lie outside the class folders, so they have no label: {some(loose)}",
-            loose[0],
-        )
+    if loose := [image for image, folder in zip(ids, parts, strict=True) if not folder]:
+        reason = f"these images lie outside the class folders, so they have no label: {some(loose)}"
+        top, slash, _ = loose[0].partition("/")
+        return reason, f"{top}/*" if slash else top
     by_name: dict[str, Folder] = {}
     for folder in sorted(example):
         if (twin := by_name.setdefault(folder[-1], folder)) != folder:
             both = f"{'/'.join(twin)} and {'/'.join(folder)}"
-            return f"the folders {both} would merge into one class", example[twin]
+            own = next((name for name in twin if name not in folder), twin[-1])
+            return f"the folders {both} would merge into one class", _glob(example[twin], own)
         if outer := [folder[:end] for end in range(1, len(folder)) if folder[:end] in example]:
             both = f"{'/'.join(outer[0])} holds both images and the folder {'/'.join(folder)}"
-            return f"{both}, which may or may not be a class of its own", example[folder]
+            return f"{both}, which may be a class of its own", _glob(example[folder], folder[-1])
     return None
 
 
@@ -94,8 +99,7 @@ def labels_from_folders(ids: list[str]) -> list[str]:
     if not any(parts):
         return [""] * len(ids)
     if doubt := _doubt(ids, parts):
-        reason, image = doubt
-        glob = f"{image.rpartition('/')[0]}/*" if "/" in image else image
+        reason, glob = doubt
         raise InputError(
             f"{reason}. Choose: {_readings(ids)}exclude= leaves images out, as in "
             f"exclude={shlex.quote(glob)}; labels=none clusters without labels"

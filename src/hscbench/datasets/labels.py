@@ -1,21 +1,27 @@
-"""Each image's class, and the audit of every file."""
+"""Each image's class."""
 
 import re
-from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
 
+from hscbench.datasets.files import DROPPED, File
+from hscbench.datasets.folder_classes import labels_by_pattern, labels_from_folders
 from hscbench.datasets.joining import images_of, one_each, same_partition
 from hscbench.datasets.user_tables import read_table
 from hscbench.errors import InputError
 
-DROPPED = "dropped from the labels"
-File = dict[str, Any]  # see `scan.File`; naming it here would make every rule import Pillow
 
+@dataclass(frozen=True)
+class Labelling:
+    """Where the classes come from. With nothing set, they are the class folders."""
 
-def image_ids(files: list[File], readable: bool) -> list[str]:
-    left_out = ("ignored", "unreadable") if readable else ("ignored",)
-    return [file["id"] for file in files if file["status"] not in left_out]
+    none: bool = False
+    table: str | None = None
+    id_column: str | None = None
+    label_column: str | None = None
+    pattern: str | None = None
+    function: str | None = None  # a named collection's; see `registry.Origin`
 
 
 def tidy(label: str) -> str:
@@ -51,20 +57,24 @@ def labels_from_table(
     return {image: found[image] for image in needed}, dropped
 
 
-def audit(files: list[File], labels: dict[str, str], dropped: dict[str, str]) -> list[File]:
-    """The files with their labels, and with copies and dropped images marked."""
-    audited = [file | {"label": labels.get(file["id"])} for file in files]
-    copies = defaultdict(list)
-    for file in audited:
-        if file["id"] in dropped:
-            file.update(status="ignored", detail=f"{DROPPED}: {dropped[file['id']]}")
-        elif file["pixels"]:
-            copies[file["pixels"]].append(file)
-    for group in (group for group in copies.values() if len(group) > 1):
-        conflict = "the labels differ" if len({file["label"] for file in group}) > 1 else ""
-        for file in group:
-            twin = group[1] if file is group[0] else group[0]
-            others = f" and {len(group) - 2:,} more" * (len(group) > 2)
-            notes = (f"the same pixels as {twin['id']}{others}", conflict, file["detail"])
-            file.update(status="duplicate", detail="; ".join(filter(None, notes)))
-    return audited
+def give_labels(files: list[File], how: Labelling) -> None:
+    """Label each usable image, and mark those that a table drops."""
+    images = [file for file in files if file.is_usable]
+    ids = [file.id for file in images]
+    dropped: dict[str, str] = {}
+    if how.none or not ids:
+        return
+    if how.table:
+        known = [file.id for file in files if file.is_image]
+        labels, dropped = labels_from_table(
+            Path(how.table), known, ids, how.id_column, how.label_column
+        )
+    elif how.function and not how.pattern:
+        labels = resolve_name(how.function)()
+    else:
+        found = labels_by_pattern(ids, how.pattern) if how.pattern else labels_from_folders(ids)
+        labels = dict(zip(ids, map(tidy, found), strict=True))
+    for file in images:
+        file.label = labels.get(file.id, "")
+        if file.id in dropped:
+            file.status, file.detail = "ignored", f"{DROPPED}: {dropped[file.id]}"

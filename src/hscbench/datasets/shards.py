@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from hscbench.fingerprint import digest
+from hscbench.support.fingerprint import digest
 
 _USUAL_SIZE, _USUAL_COUNT, _SMALL = 500, 40, 50
 

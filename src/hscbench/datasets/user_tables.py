@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hscbench.datasets.images.signatures import IMAGE_SUFFIXES
 from hscbench.errors import InputError, some
-from hscbench.storage import unguarded
+from hscbench.support.storage import unguarded
 
 # What each column may be called, the most telling name first.
 SPELLINGS = {
@@ -66,10 +66,13 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _candidates(header: list[str], required: Chosen) -> dict[str, list[int]]:
-    return {
-        name: _columns_named(header, [plain(_clean(chosen))] if chosen else SPELLINGS[name])
-        for name, chosen in required.items()
-    }
+    found = {}
+    for name, chosen in required.items():
+        found[name] = _columns_named(header, [plain(_clean(chosen))]) if chosen else []
+        # One id_column= serves all of a collection's tables, and only the labels' must have it.
+        if not found[name] and not (chosen and "label" in required):
+            found[name] = _columns_named(header, SPELLINGS[name])
+    return found
 
 
 def _find_header(lines: list[str], required: Chosen) -> tuple[int, str] | None:

@@ -5,10 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hscbench.datasets.archives import members
-from hscbench.datasets.listing import is_hidden, walk
+from hscbench.datasets.download import download, public_name
+from hscbench.datasets.sources import Source, Store, Supply
 from hscbench.errors import InputError
+from hscbench.support.listing import is_hidden, walk
 
 URLS = (
     "http://wang.ist.psu.edu/~jwang/test1.tar",
@@ -36,8 +39,8 @@ _LARGEST_PHOTO = 500_000
 _PHOTO = re.compile(r"(.*/)?[0-9]{1,3}\.jpe?g", re.IGNORECASE)
 
 
-def label_of(image_id: str) -> str:
-    return CLASSES[int(image_id.removesuffix(".jpg")) // 100]
+def labels() -> dict[str, str]:
+    return {image: CLASSES[number // 100] for number, image in enumerate(IDS)}
 
 
 def _candidates(place: Path) -> Iterator[tuple[str, bytes]]:
@@ -69,3 +72,35 @@ def verified_photos(place: Path) -> list[bytes]:
     if (count := len(below["."])) < len(IDS):
         raise InputError(f"{place} holds {count:,} of Wang's photos 0.jpg to 999.jpg")
     raise InputError(f"the photos in {place} are not Wang's own: their SHA-256 differs")
+
+
+def _is_whole(folder: Path) -> bool:
+    content = b"".join((folder / name).read_bytes() for name in IDS if (folder / name).is_file())
+    return hashlib.sha256(content).hexdigest() == SHA256
+
+
+def _write(photos: list[bytes], folder: Path) -> str:
+    folder.mkdir()
+    for name, content in zip(IDS, photos, strict=True):
+        (folder / name).write_bytes(content)
+    return str(folder)
+
+
+def fetch(supply: Supply, store: Store) -> Source:
+    """The user's copy, else the photos kept earlier, else a download, else no photos at all."""
+    photos = verified_photos(Path(supply.place)) if supply.place else None
+    if _is_whole(store.kept):
+        return Source("a local copy" if photos else "an earlier run", str(store.kept), SHA256)
+    if photos:
+        return Source("a local copy", _write(photos, store.new), SHA256)
+    failures: list[str] = []
+    for url in [] if supply.offline else supply.urls:
+        with TemporaryDirectory(prefix=".partial.", dir=store.downloads) as scratch:
+            archive = Path(scratch, "download")
+            try:
+                download(url, archive, supply.timeout_seconds)
+                root = _write(verified_photos(archive), store.new)
+                return Source(public_name(url), root, SHA256, failures)
+            except InputError as error:
+                failures.append(str(error).replace(str(archive), public_name(url)))
+    return Source("stored descriptors", None, failures=failures)

@@ -1,4 +1,4 @@
-"""The paper's claims, each judged on the whole collection and on shared subsamples."""
+"""The paper's claims, each judged by a 95% interval."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hscbench.clustering.method import Pair
 from hscbench.clustering.runs import Run, Runs
+from hscbench.evaluation.paper import BASELINE_FEATURES, PAPER_METHODS
 from hscbench.evaluation.scores import cluster_purities, evenness, pair_scores
-from hscbench.evaluation.statistics import over_subsamples, verdict
+from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 from hscbench.evaluation.truth import Truth
-from hscbench.studies import BASELINE_FEATURES
 
+Timings = dict[str, list[float]]  # see `runner.time_in_turns`
 EVEN_ENOUGH = 0.9  # of `evenness`; ten clusters fall below it once one holds about 37%
 Measure = Callable[[np.ndarray, np.ndarray], Any]  # of classes and cluster labels
 
@@ -32,66 +34,88 @@ class Values:
         return Values(self.whole - other.whole, differences)
 
     @property
-    def positive(self) -> str:
-        return verdict(self.whole, over_subsamples(self.subsamples))
+    def interval(self) -> Interval:
+        return over_halves(self.whole, self.subsamples)
 
     def __format__(self, form: str) -> str:
-        spread = over_subsamples(self.subsamples)
-        if np.isnan(spread.low):
-            return f"{self.whole:{form}} (no subsamples)".replace("nan", "n/a")
-        return f"{self.whole:{form}} (subsamples {spread.low:{form}} to {spread.high:{form}})"
+        return _shown(self.interval, form)
 
 
-def _all(differences: list[Values]) -> str:
-    verdicts = {difference.positive for difference in differences}
+def _shown(interval: Interval, form: str) -> str:
+    if np.isnan(interval.margin):
+        return f"{interval.centre:{form}} (no interval)".replace("+nan", "n/a").replace(
+            "nan", "n/a"
+        )
+    return f"{interval.centre:{form}} ({interval.low:{form}} to {interval.high:{form}})"
+
+
+def _all_positive(intervals: list[Interval]) -> str:
+    verdicts = {interval.is_positive for interval in intervals}
     return next(each for each in ("fails", "inconclusive", "holds") if each in verdicts)
 
 
+class _Missing(Exception):
+    """What a claim needs was not computed."""
+
+
+@dataclass
 class _Judge:
-    def __init__(self, runs: Runs, truth: Truth, feature: str) -> None:
-        self.runs, self.truth, self.feature = runs, truth, feature
-        self.hsc, self.spectral = runs[feature, "hsc"], runs[feature, "spectral"]
-        self.hierarchical = runs[feature, "hierarchical"]
+    runs: Runs
+    truth: Truth
+    feature: str
+
+    def run(self, algorithm: str, feature: str | None = None) -> Run:
+        if (pair := Pair(feature or self.feature, algorithm)) not in self.runs:
+            raise _Missing(pair)
+        return self.runs[pair]
 
     def measured(self, run: Run, measure: Measure) -> Values:
         codes = self.truth.codes
         whole = np.mean([measure(codes, labels) for labels in run.labels], axis=0)
-        parts = zip(run.subsample_rows, run.subsample_labels, strict=True)
-        return Values(whole, np.array([measure(codes[rows], labels) for rows, labels in parts]))
+        return Values(
+            whole, np.array([measure(codes[rows], labels) for rows, labels in run.halves])
+        )
 
     def lead(self, rival: Run, name: str) -> Values:
         def measure(truth: np.ndarray, labels: np.ndarray) -> float:
             return pair_scores(truth, labels)[name]
 
-        return self.measured(self.hsc, measure) - self.measured(rival, measure)
+        return self.measured(self.run("hsc"), measure) - self.measured(rival, measure)
 
     def beats(self, algorithm: str, features: tuple[str, ...]) -> tuple[str, str]:
-        rivals = [self.runs[feature, algorithm] for feature in features]
+        rivals = [self.run(algorithm, feature) for feature in features]
         leads = [self.lead(rival, "rand") for rival in rivals]
         evidence = [
             f"{algorithm} on {feature}: Rand {lead:+.3f}, ARI {self.lead(rival, 'ari'):+.3f}"
             for feature, rival, lead in zip(features, rivals, leads, strict=True)
         ]
-        return _all(leads), f"hsc on {self.feature} minus " + "; minus ".join(evidence)
+        return _all_positive(
+            [lead.interval for lead in leads]
+        ), f"hsc on {self.feature} minus " + "; minus ".join(evidence)
 
-    def time_order(self) -> tuple[str, str]:
+    def time_order(self, timings: Timings) -> tuple[str, str]:
+        if untimed := [name for name in PAPER_METHODS if name not in timings]:
+            raise _Missing(Pair(self.feature, untimed[0]))
         spectral, hsc, hierarchical = (
-            Values(1000 * np.median(run.seconds), 1000 * np.array(run.subsample_seconds))
-            for run in (self.spectral, self.hsc, self.hierarchical)
+            1000 * np.array(timings[name]) for name in ("spectral", "hsc", "hierarchical")
         )
-        gaps = [hsc - spectral, hierarchical - hsc]
-        return _all(gaps), (
-            f"In ms, hsc minus spectral: {gaps[0]:+.1f}; hierarchical minus hsc: {gaps[1]:+.1f}. "
-            "This depends on the implementation"
+        gaps = [over_repeats(hsc - spectral), over_repeats(hierarchical - hsc)]
+        first, second = (_shown(gap, "+.1f") for gap in gaps)
+        return _all_positive(gaps), (
+            f"In ms of CPU, over {len(hsc)} rounds in turns, hsc minus spectral: {first}; "
+            f"hierarchical minus hsc: {second}. This depends on the implementation"
         )
 
     def hierarchical_skewed(self, chosen_by_it: bool) -> tuple[str, str]:
-        singles = self.measured(self.hierarchical, lambda _, labels: sum(np.bincount(labels) == 1))
-        clusters = self.hierarchical.labels.max() + 1
+        run = self.run("hierarchical")
+        singles = self.measured(run, lambda _, labels: sum(np.bincount(labels) == 1))
+        clusters = run.labels.max() + 1
         evidence = f"{singles.whole:.0f} of {clusters} clusters hold one image"
         if len(singles.subsamples):
-            evidence += f" (subsamples {singles.subsamples.min()} to {singles.subsamples.max()})"
-        if 2 * singles.whole != clusters:
+            evidence += (
+                f" (in the halves, from {singles.subsamples.min()} to {singles.subsamples.max()})"
+            )
+        if abs(2 * singles.whole - clusters) > 1:
             return "fails", evidence
         if chosen_by_it:
             return "by_construction", f"{evidence}. We chose the linkage by this: no confirmation"
@@ -99,10 +123,10 @@ class _Judge:
 
     def hsc_balanced(self) -> tuple[str, str]:
         hsc, spectral, hierarchical = (
-            self.measured(run, lambda _, labels: evenness(labels))
-            for run in (self.hsc, self.spectral, self.hierarchical)
+            self.measured(self.run(name), lambda _, labels: evenness(labels))
+            for name in ("hsc", "spectral", "hierarchical")
         )
-        return _all([hsc - EVEN_ENOUGH, spectral - EVEN_ENOUGH]), (
+        return _all_positive([(each - EVEN_ENOUGH).interval for each in (hsc, spectral)]), (
             f"Entropy of the sizes over its maximum, even from {EVEN_ENOUGH}: hsc {hsc:.2f}; "
             f"spectral {spectral:.2f}; hierarchical {hierarchical:.2f}"
         )
@@ -111,34 +135,46 @@ class _Judge:
         classes = len(self.truth.names)
 
         def by_class(truth: np.ndarray, labels: np.ndarray) -> np.ndarray:
-            purities = cluster_purities(truth, labels).query("matched >= 0").set_index("matched")
-            return purities["purity"].reindex(range(classes)).to_numpy()
+            purities = cluster_purities(truth, labels)
+            shares = np.full(classes + 1, np.nan)  # the last takes the clusters without a class
+            shares[purities["matched"]] = purities["matched_share"]
+            return shares[:-1]
 
-        gaps = self.measured(self.hsc, by_class) - self.measured(self.spectral, by_class)
+        gaps = self.measured(self.run("hsc"), by_class) - self.measured(
+            self.run("spectral"), by_class
+        )
         whole = gaps.whole
         purer = Values(np.sum(whole > 0), np.sum(gaps.subsamples.reshape(-1, classes) > 0, axis=1))
         evidence = (
-            f"Of {classes} matched clusters, hsc is purer than spectral in {purer:.0f}, "
-            f"equal in {np.sum(whole == 0)} and less pure in {np.sum(whole < 0)}"
+            f"Of {classes} classes, the share of the matched cluster is higher under hsc than "
+            f"under spectral for {purer:z.0f}, equal for {np.sum(whole == 0)} and lower for "
+            f"{np.sum(whole < 0)}"
         )
         if "africa" in self.truth.names:
             evidence += f"; Africa's differs by {whole[self.truth.names.index('africa')]:+.3f}"
         # "All but one" lies between two counts, so that no count is on the line.
-        return (purer - (classes - 1.5)).positive, evidence
+        return (purer - (classes - 1.5)).interval.is_positive, evidence
 
 
-def judge(runs: Runs, truth: Truth, feature: str, linkage_chosen_here: bool) -> pd.DataFrame:
+def judge(
+    runs: Runs, timings: Timings, truth: Truth, feature: str, linkage_chosen_here: bool
+) -> pd.DataFrame:
     """A verdict on each claim, from the three methods on `feature` and the baselines."""
     on = _Judge(runs, truth, feature)
-    verdicts = {
-        "beats_hierarchical": on.beats("hierarchical", (feature,)),
-        "beats_spectral": on.beats("spectral", (feature,)),
-        "beats_lbg": on.beats("lbg", BASELINE_FEATURES),
-        "beats_kmeans": on.beats("kmeans", BASELINE_FEATURES),
-        "time_order": on.time_order(),
-        "hierarchical_skewed": on.hierarchical_skewed(linkage_chosen_here),
-        "hsc_balanced": on.hsc_balanced(),
-        "purity_by_cluster": on.purity_by_cluster(),
+    claims: dict[str, Callable[[], tuple[str, str]]] = {
+        "beats_hierarchical": lambda: on.beats("hierarchical", (feature,)),
+        "beats_spectral": lambda: on.beats("spectral", (feature,)),
+        "beats_lbg": lambda: on.beats("lbg", BASELINE_FEATURES),
+        "beats_kmeans": lambda: on.beats("kmeans", BASELINE_FEATURES),
+        "time_order": lambda: on.time_order(timings),
+        "hierarchical_skewed": lambda: on.hierarchical_skewed(linkage_chosen_here),
+        "hsc_balanced": on.hsc_balanced,
+        "purity_by_cluster": on.purity_by_cluster,
     }
-    rows = [(claim, *result) for claim, result in verdicts.items()]
+    rows = []
+    for claim, verdict in claims.items():
+        try:
+            rows.append((claim, *verdict()))
+        except _Missing as missing:
+            rows.append((claim, "inconclusive", f"Not judged, since {missing} failed"))
     return pd.DataFrame(rows, columns=["claim", "verdict", "evidence"])

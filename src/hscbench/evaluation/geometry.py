@@ -5,7 +5,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
-from hscbench.distances import pairwise
+from hscbench.distances.matrix import pairwise
 
 SILHOUETTE_IMAGES, MAP_IMAGES = 2000, 1000
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hscbench.clustering.agglomerative import Agglomerative
+from hscbench.clustering.agglomerative.estimator import Agglomerative
 from hscbench.datasets.keywords import folded
-from hscbench.distances import pairwise
+from hscbench.distances.matrix import pairwise
 
 LINKAGES = ("single", "complete", "constrained")
 

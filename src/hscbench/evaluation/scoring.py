@@ -3,25 +3,26 @@
 import numpy as np
 import pandas as pd
 
+from hscbench.clustering.method import CHANCE, Pair, Repeats
 from hscbench.clustering.runs import Run, Runs
+from hscbench.evaluation.columns import COLUMNS, SCORES
 from hscbench.evaluation.scores import cluster_purities, pair_scores, score
 from hscbench.evaluation.truth import Truth
-from hscbench.progress import progress
-from hscbench.studies import CHANCE, SCORES
+from hscbench.support.progress import progress
 
 
-def _chance_run(images: int, clusters: int, seed: int, seeds: int, **_: int) -> Run:
+def _chance_run(images: int, repeats: Repeats) -> Run:
     """Labels drawn at random: what a score is worth before any method has done anything."""
-    all_seeds = list(range(seed, seed + seeds))
-    labels = [np.random.default_rng(each).integers(clusters, size=images) for each in all_seeds]
-    return Run(all_seeds, np.array(labels), [np.nan] * seeds)
+    seeds = list(range(repeats.seed, repeats.seed + repeats.seeds))
+    labels = [np.random.default_rng(each).integers(repeats.clusters, size=images) for each in seeds]
+    return Run(seeds, np.array(labels), [np.nan] * len(seeds))
 
 
-def score_runs(runs: Runs, truth: Truth, repeats: dict[str, int]) -> pd.DataFrame:
+def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> pd.DataFrame:
     """A row for each run and seed, and for chance where there are labels."""
     rows = []
     if truth.names:
-        runs = runs | {CHANCE: _chance_run(len(truth.codes), **repeats)}
+        runs = runs | {CHANCE: _chance_run(len(truth.codes), repeats)}
     for (feature, algorithm), run in progress(runs.items(), "scoring"):
         for index, labels in enumerate(run.labels):
             rows.append(
@@ -31,26 +32,23 @@ def score_runs(runs: Runs, truth: Truth, repeats: dict[str, int]) -> pd.DataFram
                 | {"seconds": run.seconds[index], "sigma": np.nan, "groups": "", "hardware": ""}
                 | (run.details[index] if run.details else {})
             )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows, columns=[*COLUMNS, "sigma", "groups", "hardware"])
+    return table if rows else table.astype(dict.fromkeys([*COLUMNS[2:], "sigma"], float))
 
 
-def score_subsamples(runs: Runs, truth: Truth) -> pd.DataFrame:
-    rows = [
-        (*method, draw, pair_scores(truth.codes[images], run.subsample_labels[draw])["ari"])
-        for method, run in (runs if truth.names else {}).items()
-        for draw, images in enumerate(run.subsample_rows)
-    ]
-    return pd.DataFrame(rows, columns=["feature", "algorithm", "subsample", "ari"])
+def score_halves(runs: Runs, truth: Truth) -> dict[Pair, np.ndarray]:
+    """Each method's ARI on each of the shared halves."""
+    return {
+        pair: np.array(
+            [pair_scores(truth.codes[rows], labels)["ari"] for rows, labels in run.halves]
+        )
+        for pair, run in (runs if truth.names else {}).items()
+    }
 
 
-def describe_clusters(runs: Runs, truth: Truth) -> pd.DataFrame:
-    """The size, matched class and purity of every cluster, at each run's first seed."""
-    tables = []
-    for (feature, algorithm), run in runs.items():
-        table = cluster_purities(truth.codes, run.labels[0])
-        names = np.array([*(truth.names or [""]), ""], object)
-        table["class"] = names[table["matched"]]
-        table["purity"] = table["purity"] if truth.names else np.nan
-        tables.append(table.assign(feature=feature, algorithm=algorithm))
-    columns = ["feature", "algorithm", "cluster", "matched", "class", "size", "purity"]
-    return pd.concat(tables)[columns]
+def describe_clusters(run: Run, truth: Truth) -> pd.DataFrame:
+    """`cluster_purities` at a run's first seed, with the classes' names."""
+    table = cluster_purities(truth.codes, run.labels[0])
+    names = np.array([*(truth.names or [""]), ""], object)
+    table = table.assign(commonest=names[table["commonest"]], matched=names[table["matched"]])
+    return table if truth.names else table.assign(purity=np.nan, matched_share=np.nan)

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from hscbench.clustering.affinity import affinity, block_measure
-from hscbench.clustering.njw import NJW
 from hscbench.clustering.runner import shuffled
-from hscbench.clustering.shi_malik import ShiMalik
-from hscbench.clustering.sigma import DISTANCE_RULES, RULES, choose_sigma
-from hscbench.distances import pairwise
+from hscbench.clustering.spectral.njw import NJW
+from hscbench.clustering.spectral.shi_malik import ShiMalik
+from hscbench.clustering.spectral.sigma import DISTANCE_RULES, RULES, choose_sigma
+from hscbench.distances.matrix import pairwise
 from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.shapes import Shape, make_shapes
 from hscbench.evaluation.truth import Truth
-from hscbench.progress import progress
+from hscbench.support.progress import progress
 
 GOOD_SIGMA, BAD_SIGMA = 0.09, 0.8  # the text's two values
 MOST_IMAGES, SWEEP_STEPS = 2000, 21

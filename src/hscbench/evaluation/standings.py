@@ -1,11 +1,16 @@
 """The leaderboard's statistics: means, intervals, paired differences and ranks."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
-from hscbench.evaluation.statistics import over_seeds, over_subsamples
+from hscbench.clustering.method import CHANCE, EXTERNAL, Pair
+from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 
-PAIR = ["feature", "algorithm"]
+Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
+RECORD = Path(__file__).with_name("record.csv")  # written by benchmarks/record.py
 
 
 def means(scores: pd.DataFrame) -> pd.DataFrame:
@@ -16,47 +21,56 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def against_best(whole: pd.Series, subsamples: pd.DataFrame) -> pd.DataFrame:
-    """Each method's paired difference in ARI from the best of them, and whether it ties."""
-    best = whole.fillna(-np.inf).idxmax()
-    rows = {}
-    for method, value in whole.items():
-        paired = method in subsamples.index and best in subsamples.index
-        gap = over_subsamples((subsamples.loc[method] - subsamples.loc[best]) if paired else [])
-        ties = value == whole[best] or gap.high >= 0
-        rows[method] = (gap.mean, gap.low, gap.high, int(ties))
+def _against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
+    """Each method's paired difference in ARI from the best of them, and whether it ties.
+
+    Ties end at the first method that is clearly behind: one that is lower still, and only more
+    unsteady, is no tie. A method without halves cannot be tested, and so ends them too.
+    """
+    ordered = whole.sort_values(ascending=False, kind="stable")
+    best, still_ties, rows = ordered.index[0], True, {}
+    for method, value in ordered.items():
+        own, leader = (halves.get(each, np.empty(0)) for each in (method, best))
+        gap = over_halves(value - whole[best], own - leader if len(own) == len(leader) else [])
+        still_ties = still_ties and method != CHANCE and (gap.centre == 0 or gap.high >= 0)
+        rows[method] = (gap.centre, gap.low, gap.high, int(still_ties))
     columns = ["difference", "difference_low", "difference_high", "ties_with_best"]
-    return pd.DataFrame(rows.values(), whole.index, columns)
+    return pd.DataFrame([rows[method] for method in whole.index], whole.index, columns)
 
 
-def standings(
-    scores: pd.DataFrame, subsamples: pd.DataFrame, blocks: dict[str, str]
-) -> pd.DataFrame:
+def _intervals(ari: pd.Series, halves: np.ndarray) -> list[float]:
+    seeds: Interval = over_repeats(ari)
+    overall = over_halves(seeds.centre, halves)
+    mean = halves.mean() if len(halves) else np.nan
+    return [seeds.low, seeds.high, mean, overall.low, overall.high]
+
+
+def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[str, str]) -> pd.DataFrame:
     """Methods by block of features, best first, each compared with the best of its block."""
     table = means(scores)
-    by_subsample = subsamples.pivot_table("ari", PAIR, "subsample")
-    for method, group in scores.groupby(PAIR):
-        seeds = over_seeds(group["ari"])
-        parts = over_subsamples(by_subsample.loc[method] if method in by_subsample.index else [])
-        columns = [
-            "seeds_low",
-            "seeds_high",
-            "subsamples_mean",
-            "subsamples_low",
-            "subsamples_high",
-        ]
-        table.loc[method, columns] = seeds.low, seeds.high, parts.mean, parts.low, parts.high
+    by_method = scores.groupby(PAIR, sort=False)["ari"]
+    columns = ["seeds_low", "seeds_high", "subsamples_mean", "subsamples_low", "subsamples_high"]
+    table[columns] = [_intervals(ari, halves.get(each, np.empty(0))) for each, ari in by_method]
     table["block"] = table.index.get_level_values("feature").map(blocks)
-    in_feature = [against_best(t["ari"], by_subsample) for _, t in table.groupby("feature")]
+    in_feature = [_against_best(rows["ari"], halves) for _, rows in table.groupby("feature")]
     table["best_on_feature"] = pd.concat(in_feature)["ties_with_best"]
     ordered = [
-        block.join(against_best(block["ari"], by_subsample)).sort_values(
-            ["ari", "silhouette"], ascending=False, kind="stable"
+        block.join(_against_best(block["ari"], halves)).sort_values(
+            "ari", ascending=False, kind="stable"
         )
         for name in dict.fromkeys(blocks.values())
         if len(block := table[table["block"] == name])
     ]
     return pd.concat(ordered).reset_index()
+
+
+def record_elsewhere() -> pd.Series:
+    """Each built-in method's ARI on labelled collections, as a share of the best's, averaged.
+
+    The best is taken among the methods that ran on them all.
+    """
+    ari = pd.read_csv(RECORD, index_col=PAIR)
+    return (ari / ari.dropna().max()).mean(axis="columns")
 
 
 def mean_ranks(scores: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -67,7 +81,9 @@ def mean_ranks(scores: dict[str, pd.DataFrame]) -> pd.DataFrame:
     ari = pd.concat(
         {name: means(each)["ari"] for name, each in scores.items()}, names=["collection"]
     )
-    grid = ari.drop(["none", "external"], level="feature", errors="ignore").unstack("algorithm")
+    grid = ari.drop([CHANCE.feature, EXTERNAL], level="feature", errors="ignore").unstack(
+        "algorithm"
+    )
     ranks = grid.dropna(how="all").dropna(axis="columns").rank(axis="columns", ascending=False)
     table = ranks.groupby("collection", sort=False).mean().T
     return table.assign(**{"mean rank": table.mean(axis="columns")}).sort_values("mean rank")

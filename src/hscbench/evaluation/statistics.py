@@ -1,4 +1,4 @@
-"""95% intervals for means over seeds and over shared subsamples."""
+"""95% intervals. benchmarks/coverage.py measures how often they cover the truth."""
 
 from dataclasses import dataclass
 
@@ -6,44 +6,42 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from hscbench.clustering.runs import SUBSAMPLE_SHARE
-
-_OVERLAP = (1 - SUBSAMPLE_SHARE) / SUBSAMPLE_SHARE  # images left out over images kept
-
 
 @dataclass(frozen=True)
 class Interval:
-    mean: float
-    low: float
-    high: float
+    centre: float
+    margin: float = np.nan  # NaN where there is too little to tell
+
+    @property
+    def low(self) -> float:
+        return self.centre - self.margin
+
+    @property
+    def high(self) -> float:
+        return self.centre + self.margin
+
+    @property
+    def is_positive(self) -> str:
+        """The verdict on the claim that the true value is above zero."""
+        return "holds" if self.low > 0 else "fails" if self.high <= 0 else "inconclusive"
 
 
-def _interval(values: ArrayLike, inflation: float) -> Interval:
+def over_repeats(values: ArrayLike) -> Interval:
+    """Student's interval for the mean of independent repeats on one collection."""
     values = np.asarray(values, float)
-    if len(values) < 2:
-        return Interval(values[0] if len(values) else np.nan, np.nan, np.nan)
-    mean, error = values.mean(), values.std(ddof=1) * np.sqrt(1 / len(values) + inflation)
-    half = stdtrit(len(values) - 1, 0.975) * error
-    return Interval(mean, mean - half, mean + half)
+    if (count := len(values)) < 2:
+        return Interval(values.mean())
+    return Interval(values.mean(), stdtrit(count - 1, 0.975) * values.std(ddof=1) / count**0.5)
 
 
-def over_seeds(values: ArrayLike) -> Interval:
-    """Student's interval: seeds are independent."""
-    return _interval(values, 0)
+def over_halves(whole: float, halves: ArrayLike) -> Interval:
+    """Where the mean value lies, over new collections of this kind and size.
 
-
-def over_subsamples(values: ArrayLike) -> Interval:
-    """Nadeau and Bengio's corrected interval.
-
-    Subsamples overlap, so the plain one would shrink to nothing as more were drawn.
+    A value on m of n images varies about the whole's by n/m − 1 times the variance that the whole's
+    has between collections, while a method's own instability is not scaled. For halves both
+    factors are 1, so their standard deviation is the whole's standard error.
     """
-    return _interval(values, _OVERLAP)
-
-
-def verdict(whole: float, subsamples: Interval) -> str:
-    """Whether a difference is above zero: the whole collection and the interval must agree."""
-    if whole > 0 and subsamples.low > 0:
-        return "holds"
-    if whole <= 0 and subsamples.high <= 0:
-        return "fails"
-    return "inconclusive"
+    halves = np.asarray(halves, float)
+    if (count := len(halves)) < 2:
+        return Interval(whole)
+    return Interval(whole, stdtrit(count - 1, 0.975) * halves.std(ddof=1))

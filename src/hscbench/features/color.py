@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.features.binning import STEPS, joint_histogram
-from hscbench.features.planes import colour_planes
+from hscbench.features._binning import STEPS, joint_histogram
+from hscbench.features._planes import colour_planes
 
 
 def color(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from functools import cache, partial
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from hscbench.errors import InputError
-from hscbench.features.pixels import checked_rgb
-from hscbench.parallel import thread_map
+from hscbench.features._rgb import checked_rgb
+from hscbench.support.parallel import thread_map
 
 MODEL = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
@@ -21,15 +20,6 @@ _SIDE = 224
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 _ONE_BATCH_AT_A_TIME = threading.Lock()  # the model and PyTorch's thread count are shared
-
-
-def require_extra() -> None:
-    """Say how to install the extra if it is missing, without the seconds that importing takes."""
-    if not all(find_spec(package) for package in ("torch", "transformers")):
-        raise InputError(
-            "The feature dinov2 needs PyTorch and transformers: "
-            'run pip install ".[dinov2]" in a clone of hscbench.'
-        )
 
 
 def dinov2(
@@ -46,7 +36,6 @@ def dinov2_batch(
     images: Sequence[NDArray[np.uint8]], model: str = MODEL, revision: str = REVISION
 ) -> NDArray[np.float32]:
     """`dinov2` of each image, as the rows of a matrix."""
-    require_extra()
     import torch
 
     pixels = np.stack([_normalised(image) for image in images])
@@ -69,7 +58,7 @@ def dinov2_batch(
             torch.set_num_threads(threads)
 
 
-def _sample_of_input(image: NDArray[np.uint8]) -> NDArray[np.float32]:
+def _sample_of_input(image: NDArray[np.uint8]) -> np.ndarray:
     return _normalised(image)[:, ::16, ::16].ravel() / 100
 
 

@@ -5,8 +5,8 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.features.pixels import checked_rgb
-from hscbench.jit import kernel
+from hscbench.features._rgb import checked_rgb
+from hscbench.support.jit import kernel
 
 LEVELS = np.array(
     [

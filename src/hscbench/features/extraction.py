@@ -1,17 +1,39 @@
-"""Runs any descriptor, ours or a user's, over a list of images, and checks what it returns."""
+"""Runs descriptors, ours or a user's, over images that are decoded once for all of them."""
 
+import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from hscbench.datasets.images.reader import read_image
-from hscbench.datasets.listing import stamp
+from hscbench.datasets.files import File
+from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.images.reader import decode
+from hscbench.datasets.scan import Decoding
 from hscbench.errors import InputError
-from hscbench.plugins import blaming, load
-from hscbench.progress import progress
+from hscbench.features.extractor import Extractor
+from hscbench.features.matrix import as_matrix
+from hscbench.support.listing import stamp
+from hscbench.support.parallel import thread_map
+from hscbench.support.plugins import blaming, load
+from hscbench.support.progress import progress
+from hscbench.support.reading import unwatched
 
 _BATCH = 32
+
+
+def _decoded(file: File, options: ReadOptions) -> tuple[np.ndarray | None, Decoding]:
+    if stamp(file.path) != file.stamp:
+        raise InputError(f"{file.id} changed during the run; run again")
+    try:
+        with unwatched():
+            image, notes = decode(file.path, options)
+    except InputError as error:
+        return None, Decoding("", str(error))
+    pixels = hashlib.sha256(image.data)
+    pixels.update(str(image.shape).encode())
+    return image, Decoding(pixels.hexdigest()[:24], "; ".join(notes))
 
 
 def _as_vector(result: Any) -> np.ndarray:
@@ -23,23 +45,73 @@ def _as_vector(result: Any) -> np.ndarray:
     return vector.ravel() if vector.dtype == np.float32 else vector.ravel().astype(float)
 
 
-def _read(image: dict[str, str], max_side: int) -> np.ndarray:
-    if stamp(image["path"]) != image["stamp"]:
-        raise InputError("the file changed during the run; run again")
-    return read_image(image["path"], max_side, max_pixels=None)  # the scan applied the limit
+class Extraction:
+    """One pass over some images. A descriptor may offer a faster `batch` form."""
+
+    def __init__(
+        self, extractors: list[Extractor], files: list[File], options: ReadOptions
+    ) -> None:
+        self.decodings: dict[str, Decoding] = {}  # by the files' checksums
+        self._vectors: dict[str, dict[str, np.ndarray]] = {each.name: {} for each in extractors}
+        self._errors: dict[str, tuple[str, BaseException]] = {}
+        functions = [(each, load(each.function)) for each in extractors]
+        step = _BATCH if any(hasattr(function, "batch") for _, function in functions) else 1
+
+        def describe(start: int) -> None:
+            images = {}
+            for file in files[start : start + step]:
+                image, self.decodings[file.checksum] = _decoded(file, options)
+                if image is not None:
+                    images[file.id] = image
+            for extractor, function in functions:
+                if images and extractor.name not in self._errors:
+                    self._describe(extractor, function, images)
+
+        for first in progress(range(0, len(files), 4 * _BATCH), "describing images"):
+            thread_map(describe, range(first, min(first + 4 * _BATCH, len(files)), step))
+        self._ids = [file.id for file in files if self.decodings[file.checksum].pixels]
+
+    def _describe(self, extractor: Extractor, function: Any, images: dict[str, np.ndarray]) -> None:
+        pixels, parameters = list(images.values()), extractor.parameters
+        try:
+            if hasattr(function, "batch"):
+                results = function.batch(pixels, **parameters)
+            else:
+                results = [function(image, **parameters) for image in pixels]
+            self._vectors[extractor.name].update(zip(images, map(_as_vector, results), strict=True))
+        except (Exception, SystemExit) as error:
+            self._errors[extractor.name] = next(iter(images)), error
+
+    def matrix(self, name: str) -> np.ndarray:
+        """A row for each readable image, or what went wrong with this feature."""
+        if name in self._errors:
+            image, error = self._errors[name]
+            with blaming(f"on {image}"):
+                raise error
+        return as_matrix([self._vectors[name][image] for image in self._ids], self._ids)
 
 
-def extract(extractor: dict[str, Any], images: Sequence[dict[str, str]]) -> list[np.ndarray]:
-    """A vector for each image (id, path, stamp). A descriptor may offer a faster `batch` form."""
-    who, parameters = f"feature {extractor['name']}", extractor["parameters"]
-    with blaming(who):
-        function = load(extractor["target"])
-    batch = getattr(function, "batch", None)
-    step = _BATCH if batch else 1
-    vectors: list[np.ndarray] = []
-    for start in progress(range(0, len(images), step), who):
-        with blaming(f"{who} on {images[start]['id']}"):
-            pixels = [_read(image, extractor["max_side"]) for image in images[start : start + step]]
-            results = batch(pixels, **parameters) if batch else [function(pixels[0], **parameters)]
-            vectors += map(_as_vector, results)
-    return vectors
+@dataclass
+class Images(Sequence[np.ndarray]):
+    """Images that are decoded as they are asked for."""
+
+    _files: list[File]
+    _options: ReadOptions
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Images(self._files[index], self._options)
+        return _decoded(self._files[index], self._options)[0]
+
+
+def fit_on_collection(extractor: Extractor, files: list[File], options: ReadOptions) -> np.ndarray:
+    """The images come in the order of their digests, which says nothing of their classes."""
+    order = np.argsort([file.pixels for file in files], kind="stable")
+    images = Images([files[row] for row in order], options)
+    rows = [*map(_as_vector, load(extractor.function)(images, **extractor.parameters))]
+    if len(rows) != len(files):
+        raise InputError(f"it returned {len(rows):,} rows for {len(files):,} images")
+    return as_matrix([rows[row] for row in order.argsort()], [file.id for file in files])

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from threadpoolctl import threadpool_limits
 
 from hscbench.errors import InputError, some
+from hscbench.support.parallel import one_blas_thread
 
 POWER = 1 / 5  # so low that a rare colour or texture counts almost as much as a common one
 AXES = 32
@@ -21,6 +21,21 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
     Each part gives a vector of length 1: the main axes of its roots, partly whitened. A part that
     is the same for all images gives nothing. The axes are the collection's own, so rows from
     different calls cannot be compared.
+
+    Parameters
+    ----------
+    parts : mapping of str to array-like of shape (n, d)
+        One collection's descriptors, by name. d may differ between them.
+
+    Returns
+    -------
+    ndarray of shape (n, up to 32 × len(parts))
+
+    Examples
+    --------
+    >>> random = np.random.default_rng(0)
+    >>> fuse({"edges": random.random((100, 80)), "colours": random.random((100, 8))}).shape
+    (100, 40)
     """
     matrices = {name: _checked(name, parts[name]) for name in sorted(parts)}
     if not matrices:
@@ -28,7 +43,7 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
     if len({len(matrix) for matrix in matrices.values()}) > 1:
         rows = some(f"{name} has {len(matrix):,}" for name, matrix in matrices.items())
         raise InputError(f"The parts of fused must have as many rows each, but {rows}.")
-    with threadpool_limits(1, "blas"):  # how threads share out a sum changes its last digits
+    with one_blas_thread():
         fused = np.hstack([_main_axes(matrix) for matrix in matrices.values()])
     return fused if fused.shape[1] else np.zeros((len(fused), 1), np.float32)
 

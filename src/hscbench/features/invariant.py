@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.features.binning import joint_histogram, step
-from hscbench.features.planes import colour_planes
-from hscbench.features.spline import (
+from hscbench.features._binning import joint_histogram, step
+from hscbench.features._planes import colour_planes
+from hscbench.features._spline import (
     ANGLES,
     FAST_MATH,
     Taps,
@@ -16,7 +16,7 @@ from hscbench.features.spline import (
     sample,
     tap,
 )
-from hscbench.jit import kernel
+from hscbench.support.jit import kernel
 
 _TAPS = circle_taps((4, 0), (0, 8))
 

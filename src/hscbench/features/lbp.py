@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from hscbench.features.pixels import checked_rgb
-from hscbench.jit import kernel
+from hscbench.features._rgb import checked_rgb
+from hscbench.support.jit import kernel
 
 CIRCLES = ((8, 1), (16, 2), (24, 3))  # points, radius
 _BORDER = 4

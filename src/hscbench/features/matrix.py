@@ -7,16 +7,15 @@ import numpy as np
 from hscbench.errors import InputError, some
 
 
-def as_matrix(
-    feature: str, vectors: Sequence[np.ndarray] | np.ndarray, ids: list[str]
-) -> np.ndarray:
+def as_matrix(vectors: Sequence[np.ndarray] | np.ndarray, ids: list[str]) -> np.ndarray:
+    if not ids:
+        return np.empty((0, 0))
     for image, vector in zip(ids, vectors, strict=True):
         if len(vector) != len(vectors[0]):
             raise InputError(
-                f"feature {feature} has {len(vectors[0])} values for {ids[0]} "
-                f"but {len(vector)} for {image}"
+                f"it has {len(vectors[0])} values for {ids[0]} but {len(vector)} for {image}"
             )
     matrix = np.asarray(vectors)
     if (bad := np.flatnonzero(~np.isfinite(matrix).all(axis=1))).size:
-        raise InputError(f"feature {feature} is NaN or infinite for {some(ids[i] for i in bad)}")
+        raise InputError(f"it is NaN or infinite for {some(ids[i] for i in bad)}")
     return matrix

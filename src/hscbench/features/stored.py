@@ -6,7 +6,6 @@ They are tied to what their extractor computes: its settings, and its output on 
 import hashlib
 import inspect
 import io
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,9 @@ from PIL import Image, ImageDraw
 
 from hscbench.datasets.images.reader import read_image
 from hscbench.errors import InputError
-from hscbench.storage import read_json, write_json
+from hscbench.features.extractor import Extractor
+from hscbench.support.plugins import load
+from hscbench.support.storage import read_json, recall, write_json
 
 MANIFEST, PROBES = "features.json", "probes.npz"
 PROBE_TOLERANCE = 0.001  # in L1: about fifty pixels of a histogram in another bin
@@ -29,6 +30,12 @@ class Behaviour:
 
     settings: dict[str, Any]
     outputs: np.ndarray  # a row for each probe image
+
+
+@dataclass(frozen=True)
+class _Entry:
+    settings: dict[str, Any]
+    sha256: str
 
 
 def _probe_file(size: tuple[int, int], seed: int) -> np.ndarray:
@@ -53,12 +60,11 @@ def _probes(reference: Path) -> dict[str, np.ndarray]:
         return dict(arrays)
 
 
-def observe(
-    reference: Path, function: Callable[..., Any], parameters: dict[str, Any], max_side: int
-) -> Behaviour:
+def _observe(reference: Path, extractor: Extractor, max_side: int) -> Behaviour:
     """A function that needs a model to run offers a `probe`, which computes the model's input."""
     files = [file for name, file in _probes(reference).items() if name.startswith("image ")]
     images = [read_image(io.BytesIO(file.tobytes()), max_side) for file in files]
+    function, parameters = load(extractor.function), extractor.parameters
     _, *arguments = inspect.signature(function).parameters.values()
     probe = getattr(function, "probe", lambda image: function(image, **parameters))
     settings = {argument.name: argument.default for argument in arguments} | parameters
@@ -74,27 +80,31 @@ def read_stored(reference: Path, name: str) -> np.ndarray:
         return arrays["features"]
 
 
-def restore(reference: Path, name: str, behaviour: Callable[[], Behaviour]) -> np.ndarray:
+def restore(reference: Path, extractor: Extractor, max_side: int) -> np.ndarray:
     """The stored matrix, provided that today's extractor behaves as the one that made it."""
-    entry = read_json(reference / MANIFEST).get(name)
+    name = extractor.name
+    entry = read_json(reference / MANIFEST, dict[str, _Entry]).get(name)
     if entry is None:
         raise InputError("it is not among the stored descriptors")
-    today, then = behaviour(), _probes(reference)[name]
-    if today.settings != entry["settings"]:
+    today, then = _observe(reference, extractor, max_side), _probes(reference)[name]
+    if today.settings != entry.settings:
         raise InputError("its settings differ from those that made its stored descriptors")
     same_shape = today.outputs.shape == then.shape
     if not (same_shape and np.abs(today.outputs - then).sum(axis=1).max() <= PROBE_TOLERANCE):
         raise InputError("it computes other values than when its stored descriptors were made")
     matrix = read_stored(reference, name)
-    if _checksum(matrix) != entry["sha256"]:
+    if _checksum(matrix) != entry.sha256:
         raise InputError("its stored descriptors are damaged")
     return matrix
 
 
-def store(reference: Path, name: str, behaviour: Behaviour, matrix: np.ndarray) -> None:
-    manifest = reference / MANIFEST
-    entries = read_json(manifest) if manifest.exists() else {}
-    entries[name] = {"settings": behaviour.settings, "sha256": _checksum(matrix)}
+def store(reference: Path, extractor: Extractor, max_side: int, matrix: np.ndarray) -> None:
+    name, manifest = extractor.name, reference / MANIFEST
+    entries, behaviour = (
+        recall(manifest, dict[str, _Entry]) or {},
+        _observe(reference, extractor, max_side),
+    )
+    entries[name] = _Entry(behaviour.settings, _checksum(matrix))
     (reference / "features").mkdir(parents=True, exist_ok=True)
     probes: Any = _probes(reference) | {name: behaviour.outputs}
     np.savez_compressed(reference / "features" / f"{name}.npz", features=matrix)

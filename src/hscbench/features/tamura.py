@@ -7,10 +7,10 @@ fast maths: "zero" and "equal" must be exact, or flat areas would be binned by r
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.features.aligned import aligned_rows
-from hscbench.features.binning import joint_histogram, step
-from hscbench.features.planes import colour_planes
-from hscbench.jit import kernel
+from hscbench.features._aligned import aligned_rows
+from hscbench.features._binning import joint_histogram, step
+from hscbench.features._planes import colour_planes
+from hscbench.support.jit import kernel
 
 _SCALES = 5
 _WIDEST = 2 ** (_SCALES - 1)  # half the side of the largest coarseness window

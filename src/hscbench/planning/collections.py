@@ -1,17 +1,19 @@
 """Which collections a run covers, and what each is called."""
 
 import re
+import unicodedata
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from hscbench.datasets.archives import SUFFIX as ARCHIVE_SUFFIX
 from hscbench.datasets.download import is_url
+from hscbench.datasets.registry import COLLECTIONS, REFERENCE_COLLECTION
 from hscbench.errors import InputError
+from hscbench.planning.paths import REFERENCE, SUMMARY, Folder
 from hscbench.planning.settings import Collection, Settings
 
-RESULTS = Path("results")
-RESERVED = ("wang", "demo", "reference", "summary")
+RESERVED = (*COLLECTIONS, REFERENCE.name, SUMMARY.name)
 FROM_KEYWORDS, NO_LABELS = "keywords", "none"  # values of `labels=` that are not files
-_ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 _NAME = re.compile(r"\w([\w .+-]*[\w+-])?")
 
 
@@ -27,14 +29,15 @@ def existing(what: str, path: str, folder_allowed: bool = False) -> str:
 def _default_name(images: str) -> str:
     last = Path(urlsplit(images).path if is_url(images) else images).expanduser().absolute()
     last = last.resolve() if last.name == ".." else last
-    name = re.sub(r"[^\w .+-]", "_", _ARCHIVE_SUFFIX.sub("", last.name)).strip(" .+-") or "images"
+    stem = unicodedata.normalize("NFC", ARCHIVE_SUFFIX.sub("", last.name))
+    name = re.sub(r"[^\w .+-]", "_", stem).strip(" .+-") or "images"
     return f"{name}_images" if name.lower() in RESERVED else name
 
 
 def _checked(name: str, given: Collection) -> Collection:
     """The collection with its paths made absolute, once each is known to exist."""
     found = Collection(**{key: getattr(given, key) for key in Collection.model_fields})
-    if found.images is None and name not in ("wang", "demo"):
+    if found.images is None and name not in COLLECTIONS:
         raise InputError(f"collection '{name}' needs images: a folder, an archive or a URL")
     if found.images is not None:
         if name.lower() in RESERVED:
@@ -43,7 +46,7 @@ def _checked(name: str, given: Collection) -> Collection:
             raise InputError(f"the name '{name}' must be letters, digits, spaces and . _ + -")
         if not is_url(found.images):
             found.images = existing("images", found.images, folder_allowed=True)
-            if Path(found.images).is_relative_to((RESULTS / name).resolve()):
+            if Path(found.images).is_relative_to(Folder(name).root.resolve()):
                 raise InputError(f"{found.images} lies where its results would go; set name=")
         elif found.sha256 is None:
             raise InputError(f"collection '{name}' comes from a URL, so it needs its sha256")
@@ -53,6 +56,10 @@ def _checked(name: str, given: Collection) -> Collection:
             setattr(found, key, existing(key, path))
     if (found.labels == FROM_KEYWORDS or found.thesaurus) and not found.keywords:
         raise InputError("labels=keywords and thesaurus= need keywords=, a table of id, keywords")
+    if found.label_pattern and found.labels:
+        raise InputError("labels= and label_pattern= both give the classes; set one of them")
+    if found.label_column and found.labels in (None, FROM_KEYWORDS, NO_LABELS):
+        raise InputError("label_column= names a column of a table, so it needs labels=FILE too")
     for tables in (found.feature_tables, found.cluster_tables):
         tables.update({key: existing(key, path) for key, path in tables.items()})
     return found
@@ -66,8 +73,8 @@ def chosen_collections(settings: Settings) -> dict[str, Collection]:
         given = {name: each or Collection() for name, each in settings.collections.items()}
     elif settings.images:
         given = {settings.name or _default_name(settings.images): settings}
-    elif settings.name not in (None, "wang"):
+    elif settings.name not in (None, REFERENCE_COLLECTION):
         raise InputError("name= names your own collection, so it needs images= too")
     else:
-        given = {"wang": settings}
+        given = {REFERENCE_COLLECTION: settings}
     return {name: _checked(name, collection) for name, collection in given.items()}

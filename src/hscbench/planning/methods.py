@@ -1,59 +1,35 @@
 """The features and algorithms on offer, built in or the user's own, as jobs receive them."""
 
-import ast
-import importlib.machinery
-import importlib.util
 import inspect
-from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hscbench.catalogue import ALGORITHMS, FEATURES, HISTOGRAM_METRICS, METRICS, Algorithm, Feature
-from hscbench.datasets.listing import listing_digest
+from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair
+from hscbench.clustering.registry import ALGORITHMS, Algorithm
+from hscbench.datasets.images.limits import MAX_SIDE
+from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
-from hscbench.fingerprint import digest, module_digest
+from hscbench.features.extractor import Extractor
+from hscbench.features.registry import FEATURES, Feature
 from hscbench.planning.config import unknown
 from hscbench.planning.settings import Collection, Settings
-from hscbench.plugins import load, split_target
+from hscbench.reporting.provenance import shareable
+from hscbench.support.fingerprint import digest
+from hscbench.support.listing import listing_digest, stamp
+from hscbench.support.plugins import code_digest, load
 
-EXTERNAL = "external"  # the feature of cluster labels that were made elsewhere
-_TAKEN = {*FEATURES, *ALGORITHMS, EXTERNAL, "chance", "none"}
+_TAKEN = {*FEATURES, *ALGORITHMS, EXTERNAL, *CHANCE}
 _SET_BY_WORKFLOW = {"metric": "distances", "random_state": "seed"}
 
 
-def _with_neighbours(file: Path, found: dict[Path, bytes]) -> dict[Path, bytes]:
-    """The content of a user's file, and of the modules beside it that it imports."""
-    found[file] = file.read_bytes()
-    with suppress(SyntaxError, ValueError):  # its own job reports that, and the others go on
-        for node in ast.walk(ast.parse(found[file])):
-            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
-            for top in {module.partition(".")[0] for module in modules if module}:
-                for other in [*file.parent.glob(f"{top}.py"), *file.parent.glob(f"{top}/**/*.py")]:
-                    if other not in found:
-                        _with_neighbours(other, found)
-    return found
-
-
-def code_digest(target: str) -> str:
-    """A digest of the code behind a target, found without running any of it."""
-    if target.startswith("hscbench."):
-        with suppress(ModuleNotFoundError):
-            return module_digest(target.partition(":")[0])
-    file, name = split_target(target)
-    if file is None:
-        top = name.replace(":", ".").partition(".")[0]
-        spec = importlib.util.find_spec(top) or importlib.machinery.PathFinder.find_spec(top, ["."])
-        if spec is None:
-            raise InputError(f"{target}: there is no module '{top}' here")
-        if spec.submodule_search_locations:
-            folders = map(Path, spec.submodule_search_locations)
-            return digest([listing_digest(folder, suffix=".py") for folder in folders])
-        file = Path(spec.origin or top)
-    if not file.is_file():
-        raise InputError(f"{target}: there is no file {file}")
-    return digest(sorted(_with_neighbours(file, {}).values()))
+def _defaults(method: Feature | Algorithm) -> dict[str, Any]:
+    if isinstance(method, Feature):
+        _image, *arguments = inspect.signature(load(method.function)).parameters.values()
+    else:
+        arguments = [*inspect.signature(load(method.estimator)).parameters.values()]
+    return {argument.name: argument.default for argument in arguments}
 
 
 class Methods:
@@ -71,10 +47,13 @@ class Methods:
             self.features[name] = Feature(
                 feature.function,
                 "your own",
+                "collection" if feature.fitted else "image",
                 pretrained=feature.pretrained,
                 parameters=feature.parameters,
+                built_in=False,
             )
-        self.features |= {name: Feature("", "your own table") for name in collection.feature_tables}
+        for name, table in collection.feature_tables.items():
+            self.features[name] = Feature(table, "your own table", "table", built_in=False)
         self.algorithms = dict(ALGORITHMS)
         for name, algorithm in settings.own_algorithms.items():
             self.algorithms[name] = Algorithm(
@@ -82,11 +61,15 @@ class Methods:
                 "your own",
                 algorithm.parameters,
                 reads_distances=algorithm.precomputed,
-                matrices=3 * algorithm.precomputed,
+                matrices=3 if algorithm.precomputed else 0,
+                built_in=False,
+                clusters_argument=algorithm.clusters_argument,
             )
-        targets = [each.function for each in settings.own_features.values()]
-        targets += [each.estimator for each in settings.own_algorithms.values()]
-        self._code = {target: code_digest(target) for target in targets}
+        self._code = cache(code_digest)
+        for feature in settings.own_features.values():
+            self._code(feature.function)  # refuses a target that is not there
+        for algorithm in settings.own_algorithms.values():
+            self._code(algorithm.estimator)
         self._check_names()
         self._set_distances()
         self._set_parameters()
@@ -114,7 +97,7 @@ class Methods:
     def _set_distances(self) -> None:
         for name, metric in self.settings.distances.items():
             if feature := self.features.get(name):
-                if feature.signed and metric in HISTOGRAM_METRICS:
+                if feature.signed and METRICS[metric].histogram:
                     raise InputError(
                         f"{metric} compares histograms, but {name} has negative values; "
                         "use l1, euclidean or cosine"
@@ -122,53 +105,86 @@ class Methods:
                 self.features[name] = replace(feature, metric=metric)
 
     def _set_parameters(self) -> None:
+        self._changed: dict[str, dict[str, Any]] = {}
         for name, given in self.settings.parameters.items():
             methods: dict[str, Any] = self.features if name in self.features else self.algorithms
-            method = methods[name]
-            methods[name] = replace(method, parameters=method.parameters | given)
-            if name not in FEATURES and name not in ALGORITHMS:
-                continue
-            target = method.function if name in FEATURES else method.estimator
-            valid = list(inspect.signature(load(target)).parameters)[name in FEATURES :]
-            for key in given:
-                if key in _SET_BY_WORKFLOW:
-                    raise InputError(f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'")
-                if key not in valid:
-                    raise unknown(f"parameter of {name} called", key, valid)
+            method, usual = methods[name], methods[name].parameters
+            methods[name] = replace(method, parameters=usual | given)
+            if method.built_in:
+                usual = _defaults(method) | usual
+                for key in given:
+                    if key in _SET_BY_WORKFLOW:
+                        raise InputError(
+                            f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'"
+                        )
+                    if key not in usual:
+                        raise unknown(f"parameter of {name} called", key, usual)
+            self._changed[name] = dict(each for each in given.items() if each not in usual.items())
 
     def check_pairing(self, feature: str, algorithm: str) -> None:
         method, metric = self.algorithms[algorithm], self.features[feature].metric
-        ward = algorithm in ALGORITHMS and method.parameters.get("linkage") == "ward"
+        ward = method.built_in and method.parameters.get("linkage") == "ward"
         if ward and not method.euclidean and metric != "euclidean":
             raise InputError(
                 f"Ward's linkage is Euclidean only, but {algorithm} would use {metric} on "
                 f"{feature}; set distances: {{{feature}: euclidean}}"
             )
 
-    def _described(self, name: str, method: Any, target: str) -> dict[str, Any]:
-        if target not in self._code:
-            # Snakemake's environment, not this digest, follows a built-in's libraries.
-            self._code[target] = code_digest(target) if target.startswith("hscbench.") else ""
-        return {"name": name, "target": target, "code": self._code[target]} | {
-            "parameters": asdict(method)["parameters"]
-        }
+    def chosen_pairs(self, stored: bool) -> list[Pair]:
+        """The leaderboard's methods. A feature that needs an extra waits to be asked for, unless
+        its descriptors are `stored`."""
+        settings, tables = self.settings, self.collection.cluster_tables
+        usual = [n for n, f in self.features.items() if f.by_default and (stored or not f.extra)]
+        features = [name for name in settings.features or usual if name in self.features]
+        algorithms = settings.algorithms or [*self.algorithms, *tables]
+        pairs = [Pair(f, a) for f in features for a in algorithms if a in self.algorithms]
+        return pairs + [Pair(EXTERNAL, name) for name in algorithms if name in tables]
 
-    def extractor(self, name: str) -> dict[str, Any]:
-        """All that a feature's values depend on, beside the images."""
+    def extractor(self, name: str) -> Extractor:
         feature = self.features[name]
-        described = self._described(name, feature, feature.function)
+        if feature.takes == "table":
+            return Extractor(name, feature.function, "table", state=stamp(feature.function))
+        state = self._code(feature.function)
         model = Path(str(feature.parameters.get("model", "-"))).expanduser()
         if feature.pretrained and model.is_dir():
-            described["weights"] = listing_digest(model)
-        if not feature.parts:
-            described["reader"] = module_digest("hscbench.datasets.images.reader")
-            described["max_side"] = self.settings.max_side
-        return described
+            state = digest(state, listing_digest(model))
+        return Extractor(
+            name, feature.function, feature.takes, feature.parts, feature.parameters, state
+        )
 
-    def clusterer(self, name: str, feature: str | None = None) -> dict[str, Any]:
-        """All that an algorithm's labels depend on, beside its input and the seeds."""
-        algorithm = self.algorithms[name]
-        described = self._described(name, algorithm, algorithm.estimator)
-        if feature and name in ALGORITHMS and not algorithm.euclidean:
-            described["parameters"]["metric"] = self.features[feature].metric
-        return described | {"precomputed": name not in ALGORITHMS and algorithm.reads_distances}
+    def method(self, pair: Pair) -> Method:
+        if pair.feature == EXTERNAL:
+            table = self.collection.cluster_tables[pair.algorithm]
+            return Method(pair, table, state=stamp(table), built_in=False)
+        algorithm = self.algorithms[pair.algorithm]
+        parameters, target = dict(algorithm.parameters), algorithm.estimator
+        if algorithm.built_in and not algorithm.euclidean:
+            parameters["metric"] = self.features[pair.feature].metric
+        # Upgrading a library that a built-in comes from reruns nothing.
+        state = (
+            "" if algorithm.built_in and not target.startswith("hscbench.") else self._code(target)
+        )
+        return Method(
+            pair,
+            target,
+            parameters,
+            state,
+            algorithm.reads_distances,
+            algorithm.built_in,
+            algorithm.clusters_argument,
+        )
+
+    def departures(self, pairs: list[Pair], features: list[str]) -> dict[str, str]:
+        """Of these methods and features, how each is set otherwise than by default."""
+        side = self.settings.max_side
+        found = {} if side == MAX_SIDE else {"the images": f"max_side={side}"}
+        for name in dict.fromkeys([*features, *(pair.algorithm for pair in pairs)]):
+            changed = dict(self._changed.get(name, {}))
+            usual = FEATURES[name].metric if name in FEATURES else Feature.metric
+            if name in self.features and self.features[name].metric != usual:
+                changed["distance"] = self.features[name].metric
+            if changed:
+                found[name] = ", ".join(
+                    f"{key}={value}" for key, value in shareable(changed).items()
+                )
+        return found

@@ -1,142 +1,177 @@
-"""What each study will run on a collection, once its size is known."""
+"""What will be computed of one collection, and in which batches."""
 
+import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from hscbench.catalogue import ALGORITHMS, FEATURES
+from hscbench.clustering.method import EXTERNAL, Pair, Repeats
+from hscbench.clustering.registry import ALGORITHMS
+from hscbench.datasets.census import Census
 from hscbench.errors import InputError
-from hscbench.memory import GB, matrix_bytes
-from hscbench.planning.methods import EXTERNAL, Methods
-from hscbench.planning.settings import Settings
-from hscbench.studies import PAPER_PAIRS
+from hscbench.planning.methods import Methods
+from hscbench.planning.request import Request
+from hscbench.planning.studies import STUDIES
+from hscbench.support.memory import GB, matrix_bytes
 
-Pair = tuple[str, str]
+SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
+TIMING = "2"  # the batch that times some methods in turns, beside any that it clusters
+SMALL = 2_500  # images, up to which a method takes seconds
+_IMAGES_IN_A_BATCH = 32_000  # summed over its methods: several times the cost of starting a job
 # Up to this many images: seeds, subsamples.
-_REPEATS = ((2_500, 10, 10), (20_000, 3, 5), (float("inf"), 1, 0))
-_HAND_MADE = "Hand-made features"
+_REPEATS = ((SMALL, 10, 10), (20_000, 3, 5), (math.inf, 1, 0))
 
 
-def require_dinov2() -> None:
-    from hscbench.features.dinov2 import require_extra  # most plans can do without NumPy
-
-    require_extra()
+def _features_of(pairs: list[Pair]) -> list[str]:
+    return [name for name in dict.fromkeys(pair.feature for pair in pairs) if name != EXTERNAL]
 
 
-def keyword_options(settings: Settings) -> dict[str, float]:
-    return {
-        key: getattr(settings, f"keyword_{key}") for key in ("constraint", "stop", "least_size")
-    }
+def batch_of(methods: Methods, feature: str) -> str:
+    """A user's code, a model and a fitted feature get jobs of their own."""
+    traits = methods.features[feature]
+    if traits.built_in and traits.takes != "collection" and not traits.pretrained:
+        return SHARED
+    return feature
 
 
-def requested(methods: Methods, stored: bool = False) -> list[Pair]:
-    """The leaderboard's methods, as chosen or by default."""
-    settings, tables = methods.settings, methods.collection.cluster_tables
-    # A pretrained built-in means a download, so it waits to be asked for unless it is stored.
-    usual = [
-        name
-        for name in methods.features
-        if name != "ehd80" and (stored or name not in FEATURES or not FEATURES[name].pretrained)
-    ]
-    features = [name for name in settings.features or usual if name in methods.features]
-    algorithms = settings.algorithms or [*methods.algorithms, *tables]
-    pairs = [(f, a) for f in features for a in algorithms if a in methods.algorithms]
-    return pairs + [(EXTERNAL, name) for name in algorithms if name in tables]
+def feature_batches(methods: Methods, request: Request, stored: bool) -> dict[str, list[str]]:
+    """The features that the request needs, each after its parts."""
+    wanted = [*request.features, *request.distances, *_features_of(request.pairs)]
+    for study in (STUDIES[name] for name in request.covered):
+        wanted += _features_of(study.pairs(methods, stored)) + study.features(methods)
+    parts = [part for name in wanted for part in methods.features[name].parts]
+    batches: dict[str, list[str]] = {}
+    for name in sorted({*wanted, *parts}, key=lambda name: (name not in parts, name)):
+        batches.setdefault(batch_of(methods, name), []).append(name)
+    return batches
 
 
 @dataclass(frozen=True)
 class Plan:
     methods: Methods
-    summary: dict[str, Any]  # see `datasets.admission.summary`
+    request: Request
+    census: Census
 
     @property
-    def repeats(self) -> dict[str, int]:
+    def repeats(self) -> Repeats:
         settings = self.methods.settings
-        _, seeds, subsamples = next(row for row in _REPEATS if self.summary["images"] <= row[0])
-        return {
-            "clusters": self.summary["clusters"],
-            "seed": settings.seed,
-            "seeds": settings.seeds or seeds,
-            "subsamples": subsamples if settings.subsamples is None else settings.subsamples,
-        }
+        _, seeds, subsamples = next(row for row in _REPEATS if self.census.images <= row[0])
+        return Repeats(
+            self.methods.collection.clusters or self.census.classes,
+            settings.seed,
+            settings.seeds or seeds,
+            subsamples if settings.subsamples is None else settings.subsamples,
+        )
 
-    def _asked(self, study: str) -> list[Pair]:
-        if study == "leaderboard":
-            return requested(self.methods, stored=not self.summary["photos"])
-        return PAPER_PAIRS if study in ("paper", "sensitivity") else []
-
-    def left_out(self, study: str) -> dict[str, str]:
-        """The algorithms that do not fit in memory, each with the reason."""
-        images, limit = self.summary["images"], self.methods.settings.max_memory_gb
-        needed = {
-            name: matrix_bytes(images, self.methods.algorithms[name].matrices) / GB
-            for feature, name in self._asked(study)
-            if feature != EXTERNAL
-        }
+    def _too_large(self, pairs: list[Pair], others: tuple[str, ...] = ()) -> dict[str, str]:
+        images, limit = self.census.images, self.methods.settings.max_memory_gb
+        names = [*(pair.algorithm for pair in pairs if pair.feature != EXTERNAL), *others]
+        needed = {n: matrix_bytes(images, self.methods.algorithms[n].matrices) / GB for n in names}
         return {
             name: f"{name} needs {gb:.3g} GB for {images:,} images, past max_memory_gb={limit:g}"
             for name, gb in needed.items()
             if gb > limit
         }
 
+    def _asked(self, study: str) -> list[Pair]:
+        return STUDIES[study].pairs(self.methods, not self.census.photos)
+
+    def left_out(self, study: str) -> dict[str, str]:
+        """The algorithms that do not fit in memory, each with the reason."""
+        return self._too_large(self._asked(study), STUDIES[study].runs_itself)
+
     def pairs(self, study: str) -> list[Pair]:
         left_out = self.left_out(study)
-        return [pair for pair in self._asked(study) if pair[1] not in left_out]
-
-    def metrics(self, study: str) -> dict[str, str]:
-        return {name: self.methods.features[name].metric for name in self.features(study)}
-
-    def parameters(self, studies: list[str]) -> dict[str, Any]:
-        """The settings, and what they came to for each method, for the provenance."""
-        methods = self.methods
-        pairs = [pair for study in studies for pair in self.pairs(study) if pair[0] != EXTERNAL]
-        return methods.settings.model_dump() | {
-            "studies": studies,
-            "repeats": self.repeats,
-            "features_used": {
-                name: {"distance": metric} | methods.extractor(name)
-                for study in studies
-                for name, metric in self.metrics(study).items()
-            },
-            "algorithms_used": {a: methods.clusterer(a) for _, a in pairs},
-        }
+        return [pair for pair in self._asked(study) if pair.algorithm not in left_out]
 
     def features(self, study: str) -> list[str]:
-        if study == "sigma":
-            return [self.methods.settings.sigma_feature]
-        return [f for f in dict.fromkeys(f for f, _ in self.pairs(study)) if f != EXTERNAL]
+        return list(
+            dict.fromkeys(_features_of(self.pairs(study)) + STUDIES[study].features(self.methods))
+        )
 
-    def _block(self, feature: str) -> str:
-        if feature in (EXTERNAL, *self.methods.collection.feature_tables):
-            return "Made elsewhere"
-        return "Pretrained features" if self.methods.features[feature].pretrained else _HAND_MADE
+    def _check_clusters(self) -> None:
+        clusters, images = self.repeats.clusters, self.census.images
+        if not clusters:
+            raise InputError(
+                "the images have no class folders and no labels (a folder such as train or test "
+                "is no class). Give labels= or label_pattern=, or say how many clusters you want, "
+                "as in --config clusters=10"
+            )
+        if clusters > images:
+            raise InputError(f"clusters={clusters:,} is more than the {images:,} images")
 
-    def context(self, study: str) -> dict[str, Any]:
-        """What a study's tables say about the run, beside its numbers."""
-        settings = self.methods.settings
-        context = {"classes": self.summary["classes"], "subsamples": self.repeats["subsamples"]}
-        if study == "leaderboard":
-            pairs = self.pairs(study)
-            return context | {
-                "request": requested(self.methods),
-                "algorithms": list(dict.fromkeys(algorithm for _, algorithm in pairs)),
-                "blocks": {"none": _HAND_MADE} | {f: self._block(f) for f, _ in pairs},
-                "left_out": list(self.left_out(study).values()),
-            }
-        if study == "sigma":
-            return context | {"sigma_feature": settings.sigma_feature}
-        return {"keywords": keyword_options(settings)} if study == "keywords" else context
-
-    def check(self, study: str) -> None:
-        """Refuse a study that cannot be made of this collection."""
-        if study in ("paper", "sensitivity") and self.summary["classes"] < 2:
-            raise InputError(f"the target {study} needs labelled images of two classes or more")
-        reasons = list(self.left_out(study).values())
-        if reasons and (study != "leaderboard" or self.methods.settings.algorithms):
-            fitting = ", ".join(name for name, each in ALGORITHMS.items() if not each.matrices)
-            raise InputError(f"{'; '.join(reasons)}. These need no n×n matrix: {fitting}")
-        if study == "leaderboard" and not self.pairs(study):
+    def _check(self, name: str) -> None:
+        study = STUDIES[name]
+        if study.needs_classes and not self.census.classes:
+            raise InputError(f"the target {name} needs labelled images of two classes or more")
+        if not study.needs_keywords:
+            self._check_clusters()
+        if not study.ranked or self.methods.settings.algorithms:
+            _refuse_too_large(self.left_out(name))
+        if study.ranked and not self.pairs(name):
             raise InputError(
                 "none of the chosen features and algorithms belongs to this collection"
             )
-        if self.summary["photos"] and any(feature == "dinov2" for feature, _ in self.pairs(study)):
-            require_dinov2()
+        for feature in self.features(name) if self.census.photos else ():
+            self.methods.features[feature].require_extra()
+
+    def refusal(self, studies: list[str] | None = None) -> str | None:
+        """Why these studies, or else what was asked for, cannot be made of this collection."""
+        try:
+            for study in studies or self.request.asked or self.request.covered:
+                self._check(study)
+            if self.request.pairs and not studies:
+                self._check_clusters()
+                _refuse_too_large(self._too_large(self.request.pairs))
+        except InputError as error:
+            return str(error)
+        return None
+
+    @cached_property
+    def studies(self) -> list[str]:
+        """Those that the report covers."""
+        return [study for study in self.request.covered if not self.refusal([study])]
+
+    @cached_property
+    def all_pairs(self) -> list[Pair]:
+        pairs = [pair for study in self.studies for pair in self.pairs(study)]
+        return list(dict.fromkeys(pairs + self.request.pairs))
+
+    @cached_property
+    def feature_batches(self) -> dict[str, list[str]]:
+        return feature_batches(self.methods, self.request, not self.census.photos)
+
+    @cached_property
+    def with_distances(self) -> set[str]:
+        """The features whose distance matrix is needed."""
+        pairs = [pair for pair in self.all_pairs if self.methods.method(pair).reads_distances]
+        return {*_features_of(pairs), *self.request.distances}
+
+    @cached_property
+    def cluster_batches(self) -> dict[str, list[Pair]]:
+        """A small collection's built-in methods share a few jobs; a large one's each have one.
+
+        A user's algorithm shares no process, so nothing that it does can touch another's result.
+        """
+        batches: dict[str, list[Pair]] = {}
+        shared = []
+        for pair in self.all_pairs:
+            if self.census.images > SMALL:
+                batches[".".join(pair)] = [pair]
+            elif self.methods.method(pair).built_in:
+                shared.append(pair)
+            else:
+                batches.setdefault(pair.algorithm, []).append(pair)
+        count = 2 * math.ceil(len(shared) * self.census.images / (2 * _IMAGES_IN_A_BATCH))
+        shared.sort(key=lambda pair: pair.algorithm)  # so that the slow ones are dealt out evenly
+        batches |= {str(i + 1): shared[i::count] for i in range(min(count, len(shared)))}
+        return ({TIMING: []} if self.timed_together else {}) | batches
+
+    @cached_property
+    def timed_together(self) -> list[Pair]:
+        return [pair for study in self.studies for pair in STUDIES[study].timed_together]
+
+
+def _refuse_too_large(reasons: dict[str, str]) -> None:
+    if reasons:
+        fitting = ", ".join(name for name, each in ALGORITHMS.items() if not each.matrices)
+        raise InputError(f"{'; '.join(reasons.values())}. These need no n×n matrix: {fitting}")

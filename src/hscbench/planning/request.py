@@ -1,72 +1,87 @@
-"""Which studies the targets ask for on each collection, and which its report will cover."""
+"""What the targets of a run ask of one collection."""
 
 from collections.abc import Collection
-from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from hscbench.catalogue import FEATURES
+from hscbench.clustering.method import EXTERNAL, Pair
+from hscbench.datasets.registry import Origin
 from hscbench.errors import InputError
-from hscbench.planning.collections import FROM_KEYWORDS, RESULTS
-from hscbench.planning.invocation import Invocation
-from hscbench.planning.methods import EXTERNAL
-from hscbench.planning.plan import requested, require_dinov2
-from hscbench.storage import read_json
-from hscbench.studies import PAPER_PAIRS, STUDIES
-
-_FIXED_TARGETS = {
-    ("demo", "demo"): ["paper"],
-    ("verify", "wang"): ["paper"],
-    ("reference", "wang"): ["paper", "leaderboard", "sensitivity", "sigma"],
-}
+from hscbench.planning.collections import FROM_KEYWORDS
+from hscbench.planning.methods import Methods
+from hscbench.planning.paths import Folder
+from hscbench.planning.studies import STUDIES
+from hscbench.support.storage import recall
 
 
+@dataclass(frozen=True)
 class Request:
-    def __init__(self, run: Invocation, targets: Collection[str]) -> None:
-        self.run, self.targets = run, targets or ["all"]
-        if "reference" in targets and not run.settings.features:
-            with suppress(InputError):  # without the extra, its stored descriptors stay
-                require_dinov2()
-                run.settings.features = [name for name in FEATURES if name != "ehd80"]
-        self.asked = {name: found for name in run.methods if (found := self._asked(name))}
-        self.covered = {name: self._covered(name) for name in run.methods}
-        for name, studies in self.asked.items():
-            self._check(name, studies)
+    asked: list[str] = field(default_factory=list)  # studies
+    covered: list[str] = field(default_factory=list)  # those and earlier ones, for the report
+    # What is asked for as single files.
+    features: list[str] = field(default_factory=list)
+    distances: list[str] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    any_file: bool = False
 
-    def _default(self, name: str) -> str:
-        alone = len(self.run.chosen) == 1
-        return "paper" if name in ("wang", "demo") and alone else "leaderboard"
 
-    def _asked(self, name: str) -> list[str]:
-        asked = [study for each in self.targets for study in _FIXED_TARGETS.get((each, name), ())]
-        if name in self.run.chosen:
-            asked += [self._default(name) if each == "all" else each for each in self.targets]
-        return [study for study in STUDIES if study in asked]
+@dataclass(frozen=True)
+class _EarlierStudy:
+    request: list[Pair] | None = None
 
-    def _covered(self, name: str) -> list[str]:
-        """The report keeps, and refreshes, earlier studies that these settings still describe."""
-        methods, studies = self.run.methods[name], list(self.asked.get(name, ()))
-        for study in STUDIES:
-            if (section := RESULTS / name / "work" / study / "section.json").exists():
-                still_wanted = {
-                    "leaderboard": read_json(section)["request"]
-                    == [*map(list, requested(methods))],
-                    "keywords": methods.collection.keywords is not None,
-                }
-                studies += [study] * still_wanted.get(study, True)
+
+def _still_described(study: str, folder: Folder, methods: Methods) -> bool:
+    """Whether an earlier run made this study, and these settings would make it again."""
+    earlier = recall(folder.section(study), _EarlierStudy)
+    if earlier is None or (STUDIES[study].needs_keywords and not methods.collection.keywords):
+        return False
+    return earlier.request in (None, STUDIES[study].pairs(methods, False))
+
+
+def read_request(
+    targets: Collection[str], default: str | None, origin: Origin, folder: Folder, methods: Methods
+) -> Request:
+    """`default` is the study that `all` means, or None if the collection is not chosen."""
+    asked = {study for target in targets for study in origin.targets.get(target, ())}
+    if default:
+        asked |= {default if target == "all" else target for target in targets}
+    asked &= STUDIES.keys()
+    files = {file for file in map(Path, targets) if file.is_relative_to(folder.root)}
+    formats = list(methods.settings.figure_formats)
+    covered = asked | {
+        name
+        for name, study in STUDIES.items()
+        if files.intersection(study.tabulated(folder) + study.drawn(folder, formats))
+    }
+    if asked or files.intersection(folder.published):
+        covered |= {study for study in STUDIES if _still_described(study, folder, methods)}
+        covered = covered or {default or origin.study}
         if methods.collection.labels == FROM_KEYWORDS:
-            studies.append("keywords")
-        return [study for study in STUDIES if study in studies] or [self._default(name)]
+            covered |= {name for name, study in STUDIES.items() if study.needs_keywords}
+    pairs = [
+        Pair(feature, algorithm) for feature in methods.features for algorithm in methods.algorithms
+    ]
+    pairs += [Pair(EXTERNAL, name) for name in methods.collection.cluster_tables]
+    return Request(
+        [study for study in STUDIES if study in asked],
+        [study for study in STUDIES if study in covered],
+        [name for name in methods.features if folder.feature(name) in files],
+        [name for name in methods.features if folder.distances(name) in files],
+        [pair for pair in pairs if folder.clusters(pair) in files] if files else [],
+        bool(files),
+    )
 
-    def _check(self, name: str, studies: list[str]) -> None:
-        methods = self.run.methods[name]
-        if "keywords" in studies and not methods.collection.keywords:
+
+def check_request(request: Request, name: str, methods: Methods, from_photos: bool) -> None:
+    """Refuse what cannot work whatever the images turn out to be."""
+    for study in (STUDIES[each] for each in request.asked):
+        if study.needs_keywords and not methods.collection.keywords:
             raise InputError(f"the target keywords needs keywords= for {name}: id, keywords")
-        if "sigma" in studies and self.run.settings.sigma_feature not in methods.features:
-            raise InputError(f"sigma_feature is a table that {name} does not have")
-        pairs = requested(methods) * ("leaderboard" in studies) + PAPER_PAIRS * ("paper" in studies)
-        for feature, algorithm in pairs:
-            if feature != EXTERNAL:
-                methods.check_pairing(feature, algorithm)
-        from_photos = name != "wang" or self.run.settings.wang
-        if from_photos and any(feature == "dinov2" for feature, _ in pairs):
-            require_dinov2()
-        self.run.fetching(name)  # refuses a folder past max_files
+        for feature in study.features(methods):
+            if feature not in methods.features:
+                raise InputError(f"{feature} is a table that {name} does not have")
+        for pair in study.pairs(methods, False):
+            if pair.feature != EXTERNAL:
+                methods.check_pairing(*pair)
+                if from_photos:
+                    methods.features[pair.feature].require_extra()

@@ -1,15 +1,43 @@
 """The schema of `config.yaml` and `--config`."""
 
+import re
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE
 from hscbench.datasets.wang import URLS
 
 
 def _listed(value: Any) -> Any:
     """`features=ehd,tamura` means the same as `features=[ehd,tamura]`."""
-    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    inner = value[1:-1] if value.startswith("[") and value.endswith("]") else value
+    return [part.strip().strip("'\"") for part in inner.split(",") if part.strip()]
+
+
+def _with_exponent(value: Any) -> Any:
+    """A count may be written as 2e8."""
+    return float(value) if re.fullmatch(r"[\d.]+[eE]\+?\d+", str(value)) else value
+
+
+def _has_a_group(pattern: str) -> str:
+    pattern = unicodedata.normalize("NFC", pattern)
+    try:
+        groups = re.compile(pattern).groups
+    except re.error as error:
+        raise ValueError(f"it must be a regular expression ({error})") from None
+    if not groups:
+        raise ValueError("it must have a group in brackets round the class")
+    return pattern
+
+
+def _rising(pair: tuple[float, float]) -> tuple[float, float]:
+    if not pair[0] < pair[1]:
+        raise ValueError("it must be a low and then a higher value")
+    return pair
 
 
 def _each_once(names: list[str]) -> list[str]:
@@ -24,7 +52,9 @@ Listed = BeforeValidator(_listed)
 Names = Annotated[list[str], Listed, Field(min_length=1), AfterValidator(_each_once)]
 MethodName = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
 Text = Annotated[str, Field(min_length=1)]
-Count = Annotated[int, Field(gt=0)]
+Name = Annotated[Text, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+Count = Annotated[int, BeforeValidator(_with_exponent), Field(gt=0)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -35,7 +65,12 @@ class Strict(BaseModel):
 class Collection(Strict):
     images: Text | None = None
     sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
+    exclude: Annotated[list[Text], Listed] = []
+    value_range: Annotated[tuple[Finite, Finite], Listed, AfterValidator(_rising)] | None = None
     labels: Text | None = None
+    label_pattern: Annotated[Text, AfterValidator(_has_a_group)] | None = None
+    id_column: Text | None = None
+    label_column: Text | None = None
     clusters: Count | None = None
     keywords: Text | None = None
     thesaurus: Text | None = None
@@ -47,19 +82,21 @@ class OwnFeature(Strict):
     function: Text
     parameters: dict[str, Any] = {}
     pretrained: bool = False
+    fitted: bool = False
 
 
 class OwnAlgorithm(Strict):
     estimator: Text
     parameters: dict[str, Any] = {}
     precomputed: bool = False
+    clusters_argument: Text | None = None
 
 
 class Settings(Collection):
     """Its `Collection` keys describe the one collection of a run that lists no `collections`."""
 
-    name: Text | None = None
-    collections: dict[str, Annotated[Collection, _shorthand("images")] | None] = {}
+    name: Name | None = None
+    collections: dict[Name, Annotated[Collection, _shorthand("images")] | None] = {}
     skip_unreadable: bool = False
 
     wang: Text | None = None
@@ -90,8 +127,8 @@ class Settings(Collection):
         list[Literal["pdf", "png", "svg"]], Listed, Field(min_length=1), AfterValidator(_each_once)
     ] = ["pdf", "png"]
 
-    max_side: Count = 512
-    max_pixels: Count = 200_000_000
+    max_side: Count = MAX_SIDE
+    max_pixels: Count = MAX_PIXELS
     max_files: Count = 2_000_000
     max_unpacked_gb: Positive = 50
     max_memory_gb: Positive = 8

@@ -1,36 +1,23 @@
 """A close look at a clustering, for the report: confusions, a tree, a map and contact sheets."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import dendrogram
 from scipy.optimize import linear_sum_assignment
 
+from hscbench.datasets.files import File
 from hscbench.evaluation import geometry
-from hscbench.evaluation.standings import means
+from hscbench.evaluation.scores import contingency
 from hscbench.evaluation.truth import Truth
-from hscbench.reporting.contact_sheets import MOST_SHEETS, PER_STRIP, strip
-from hscbench.studies import CHANCE
+from hscbench.reporting.contact_sheets import MOST_SHEETS, PER_STRIP, Sheets
 
 _MOST_ROWS = 100
 
 
-def leading(scores: Any) -> list[tuple[str, str]]:
-    """The methods in a data frame of scores, best first: by ARI, or else by silhouette."""
-    ordered = means(scores).sort_values(["ari", "silhouette"], ascending=False, kind="stable")
-    return [method for method in ordered.index if method != CHANCE]
-
-
-def _counts(truth: Truth, labels: np.ndarray) -> np.ndarray:
-    counts = np.zeros((len(truth.names), labels.max() + 1), int)
-    np.add.at(counts, (truth.codes, labels), 1)
-    return counts
-
-
 def confusion(title: str, truth: Truth, labels: np.ndarray) -> dict[str, Any]:
     """Classes by clusters, ordered so that the best matching runs down the diagonal."""
-    counts = _counts(truth, labels)
+    counts = contingency(truth.codes, labels)
     matched = [list(each) for each in linear_sum_assignment(-counts)]
     rows, columns = (
         [*first, *np.setdiff1d(range(size), first)][:_MOST_ROWS]
@@ -76,10 +63,10 @@ def close_look(
     labels: np.ndarray,
     metric: str,
     truth: Truth,
-    images: list[dict[str, Any]],
-    folder: Path,
+    images: list[File],
+    maker: Sheets,
 ) -> dict[str, Any]:
-    """The tree, the map and each cluster's sheet. Sheets are written to `folder` too.
+    """The tree, the map and each cluster's sheet.
 
     Labels that were made elsewhere come without vectors, and get sheets alone.
     """
@@ -90,7 +77,7 @@ def close_look(
         members = members if X is None else geometry.typical_first(X, members, metric)
         commonest = np.bincount(truth.codes[members]).argmax()
         fitting = truth.codes[members] == commonest
-        title = f"Cluster {cluster}: {len(members):,} image{'s' * (len(members) > 1)}"
+        title = f"Cluster {cluster}: {len(members):,} {'images' if len(members) > 1 else 'image'}"
         names.append(f"{cluster} {truth.names[commonest]}" if truth.names else str(cluster))
         if truth.names:
             title += f", {fitting.mean():.0%} {truth.names[commonest]}"
@@ -98,17 +85,16 @@ def close_look(
         else:
             rows = {first: members, last: members[PER_STRIP:][::-1]}
         strips = {
-            kind: strip(
-                [images[i] for i in shown[:PER_STRIP]],
-                folder / f"{cluster}_{kind.replace(' ', '_')}.jpg",
+            kind: maker.strip(
+                [images[i] for i in shown[:PER_STRIP]], f"{cluster}_{kind.replace(' ', '_')}"
             )
             for kind, shown in rows.items()
-            if len(shown) and images[0]["path"]
+            if len(shown) and images[0].path
         }
         sheets += [{"title": title, "strips": strips}] if strips else []
     return {
         "tree": None if X is None else _tree(X, labels, metric, names),
-        "map": None if X is None else _map(X, labels, metric, [image["id"] for image in images]),
+        "map": None if X is None else _map(X, labels, metric, [image.id for image in images]),
         "sheets": sheets,
         "not_shown": int(labels.max() + 1 - len(names)),
     }

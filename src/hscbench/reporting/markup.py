@@ -46,6 +46,11 @@ class Table:
     bold: list[list[int]] = field(default_factory=list)  # [row, column]
     blocks: list[str] = field(default_factory=list)  # each row's block, where there are blocks
     prose: bool = False  # the last two columns hold sentences
+    remark: str = ""  # it stays with the table, even where the caption does not
+
+    @property
+    def legend(self) -> str:
+        return f"{self.caption} {self.remark}".strip()
 
     def heading_before(self, row: int) -> str | None:
         starts = len(set(self.blocks)) > 1 and self.blocks[row] not in self.blocks[:row]
@@ -59,7 +64,8 @@ class Table:
                 lines.append([f"*{markdown(heading)}*", *[""] * (len(row) - 1)])
             cells = enumerate(map(markdown, row))
             lines.append([f"**{cell}**" if [r, c] in self.bold else cell for c, cell in cells])
-        widths = [min(40, max(3, *map(len, column))) for column in zip(*lines, strict=True)]
+        columns = zip(*(line for line in lines if all(line[1:2])), strict=True)  # headings aside
+        widths = [min(40, max(3, *map(len, column))) for column in columns]
         sides = ["<" if c < self.text_columns else ">" for c in range(len(widths))]
         layout = list(zip(sides, widths, strict=True))
         lines.insert(1, ["-" * (width - 1) + (":" if s == ">" else "-") for s, width in layout])
@@ -67,7 +73,7 @@ class Table:
             " | ".join(f"{cell:{s}{width}}" for cell, (s, width) in zip(line, layout, strict=True))
             for line in lines
         ]
-        return "".join(f"| {line} |\n" for line in body) + f"\n{markdown(self.caption)}\n"
+        return "".join(f"| {line} |\n" for line in body) + f"\n{markdown(self.legend)}\n"
 
     def to_latex(self) -> str:
         """A booktabs `tabular`, or a `longtable` if it would not fit on a page."""
@@ -78,12 +84,17 @@ class Table:
         environment = "longtable" if len(self.rows) > LONG_TABLE else "tabular"
         lines = [rf"\begin{{{environment}}}{{{columns}}}", r"\toprule"]
         lines += [" & ".join(map(latex, self.header)) + r" \\", r"\midrule"]
-        lines += [r"\endhead"] * (environment == "longtable")
+        if environment == "longtable":
+            lines.append(r"\endhead")
         for r, row in enumerate(self.rows):
             if heading := self.heading_before(r):
-                lines += [r"\midrule"] * (r > 0)
+                lines += [r"\midrule"] if r else []
                 lines.append(rf"\multicolumn{{{count}}}{{l}}{{\emph{{{latex(heading)}}}}} \\")
             cells = enumerate(map(latex, row))
             shown = [rf"\textbf{{{cell}}}" if [r, c] in self.bold else cell for c, cell in cells]
             lines.append(" & ".join(shown) + r" \\")
-        return "\n".join([*lines, r"\bottomrule", rf"\end{{{environment}}}", ""])
+        lines.append(r"\bottomrule")
+        if self.remark:
+            note = rf"\parbox[t]{{0.6\linewidth}}{{\footnotesize\raggedright {latex(self.remark)}}}"
+            lines.append(rf"\multicolumn{{{count}}}{{l}}{{{note}}} \\")
+        return "\n".join([*lines, rf"\end{{{environment}}}", ""])

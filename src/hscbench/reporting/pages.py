@@ -6,15 +6,16 @@ import re
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
+from hscbench.datasets.census import Census
 from hscbench.reporting.markup import LONG_TABLE, Table, latex
-from hscbench.reporting.summary import finding
+from hscbench.reporting.section import Section, notices_of
 
 _MOST_AUDIT_ROWS = 300
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
-Section = dict[str, Any]  # as `section.Section.save` wrote it
 
 
 def _render(template: str, options: dict[str, Any], **values: Any) -> str:
@@ -36,13 +37,13 @@ def _png_width(file: Path) -> int:
 
 
 def report_html(
-    sections: list[Section],
+    sections: dict[str, Section],
     galleries: dict[str, Any],
-    pictures: list[Path],
+    pictures: dict[str, Path],
     audit: dict[str, list[str]],
-    summary: dict[str, Any],
+    census: Census,
     provenance: dict[str, Any],
-    notices: list[str],
+    failures: list[str],
 ) -> str:
     rows = [row for row in zip(*audit.values(), strict=True) if row[1] != "ok"]
     urgency = ["unreadable", "duplicate", "ignored", "converted"]
@@ -51,16 +52,17 @@ def report_html(
         "report.html",
         {"autoescape": True},
         sections=sections,
-        finding=finding,
         galleries=galleries,
-        pictures={file.stem: base64.b64encode(file.read_bytes()).decode() for file in pictures},
-        widths={file.stem: _png_width(file) // 2 for file in pictures},
+        pictures={
+            name: base64.b64encode(file.read_bytes()).decode() for name, file in pictures.items()
+        },
+        widths={name: _png_width(file) // 2 for name, file in pictures.items()},
         audit_rows=rows[:_MOST_AUDIT_ROWS],
         audit_total=len(rows),
-        summary=summary,
+        census=census,
         provenance=provenance,
         provenance_text=json.dumps(provenance, indent=2, ensure_ascii=False),
-        notices=notices,
+        notices=[*failures, *notices_of(census)],
     )
 
 
@@ -78,14 +80,17 @@ def macro_names(names: list[str]) -> dict[str, str]:
 
 def paper_tex(
     sections: list[Section],
-    pictures: list[str],
+    pictures: dict[str, str],
     name: str,
-    summary: dict[str, Any],
-    notices: list[str],
+    census: Census,
+    clusters: int,
+    failures: list[str],
 ) -> tuple[str, str]:
     """A document whose prose cites every number by a macro, and the file that defines them."""
-    numbers = {"collection": name} | {key: f"{summary[key]:,}" for key in ("images", "clusters")}
-    numbers |= {key: text for each in sections for key, text in each["numbers"].items()}
+    numbers = {"collection": name, "images": f"{census.images:,}", "clusters": f"{clusters:,}"}
+    for section in sections:
+        numbers |= {key: text for key, text in section.numbers.items() if key not in numbers}
+    notices = [*failures, *notices_of(census)]
     macros = macro_names(list(numbers))
 
     def prose(template: str) -> str:
@@ -98,14 +103,15 @@ def paper_tex(
         "comment_start_string": "<#",
     }
     delimiters |= {"variable_start_string": "<<", "variable_end_string": ">>"}
-    text = latex(json.dumps([sections, numbers], ensure_ascii=False))
+    text = latex(msgspec.json.encode([sections, numbers, notices]).decode())
     document = _render(
         "paper.tex",
         delimiters,
         sections=sections,
         prose=prose,
         notices=notices,
-        pictures={Path(picture).stem: picture for picture in pictures},
+        pictures=pictures,
+        clusters=clusters,
         unusual={c: f"{ord(c):04X}" for c in sorted(set(text)) if not c.isascii()},
         long_table=LONG_TABLE,
     )

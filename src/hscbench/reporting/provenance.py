@@ -1,60 +1,92 @@
-"""Where a run's numbers came from."""
+"""Where a run's numbers came from, in a form that can be shared."""
 
 import os
 import platform
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
+import re
+from importlib.metadata import version
 from typing import Any
 
-from hscbench import __version__
-from hscbench.hardware import processor
-from hscbench.reporting.summary import STORED_NOTICE
-from hscbench.storage import UNDEFINED, file_sha256
+from hscbench.datasets.census import Census
+from hscbench.datasets.download import is_url, public_name
+from hscbench.datasets.sources import Source
+from hscbench.reporting.score_sheet import Row
+from hscbench.reporting.section import STORED_NOTICE
+from hscbench.support.storage import UNDEFINED
+from hscbench.support.versions import processor
 
-_PACKAGES = """snakemake numpy scipy numba llvmlite scikit-learn scikit-image pillow pandas
-    matplotlib seaborn torch transformers"""
+_LOCAL_PATH = re.compile(r"""(?<![\w.:/<])~?(?:/[^/'"\s:][^/'"\n:]*)+/""")
+
+Versions = dict[str, str]
 
 
-def _versions() -> dict[str, str]:
-    versions = {"hscbench": __version__, "python": platform.python_version()}
-    for package in _PACKAGES.split():
-        with suppress(PackageNotFoundError):
-            versions[package] = version(package)
-    return versions
+def without_paths(text: str) -> str:
+    """A message with each absolute path cut down to its last name."""
+    return _LOCAL_PATH.sub("", text)
+
+
+def shareable(value: Any) -> Any:
+    """Settings with each path cut down to its last name, and each URL without its secrets."""
+    if isinstance(value, dict):
+        return {
+            key: each if key in ("label_pattern", "exclude") else shareable(each)
+            for key, each in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [*map(shareable, value)]
+    if isinstance(value, str) and (is_url(value) or value.startswith(("/", "~", "../"))):
+        return public_name(value)
+    return value
+
+
+def _all_versions(computed_with: dict[str, Versions]) -> Versions:
+    """Each package's version; or all of them, if the results were computed with several."""
+    found: dict[str, set[str]] = {"snakemake": {version("snakemake")}}
+    for versions in computed_with.values():
+        for package, number in versions.items():
+            found.setdefault(package, set()).add(number)
+    return {package: " and ".join(sorted(numbers)) for package, numbers in sorted(found.items())}
 
 
 def provenance_of(
     name: str,
-    source: dict[str, Any],
-    summary: dict[str, Any],
+    source: Source,
+    census: Census,
+    clusters: int,
     parameters: dict[str, Any],
-    features: list[Path],
-    scores: list[dict[str, Any]],
+    checksums: dict[str, str],
+    computed_with: dict[str, Versions],
+    scores: list[Row],
 ) -> dict[str, Any]:
-    stored = source["root"] is None
     runs: dict[str, dict[str, str]] = {}
     for row in scores:
         details = {key: row[key] for key in ("sigma", "groups") if row[key] not in ("", UNDEFINED)}
         if details:
             runs.setdefault(f"{row['feature']}/{row['algorithm']}", details)
     return {
-        "collection": {"name": name}
-        | {key: summary[key] for key in ("images", "classes", "clusters")},
-        "source": {
-            "descriptors": "stored" if stored else "computed from the photos",
-            "origin": STORED_NOTICE if stored else source["origin"],
-            "failed_downloads": source["failures"],
+        "collection": {
+            "name": name,
+            "images": census.images,
+            "classes": census.classes,
+            "clusters": clusters,
         },
-        "checksums": {"source": source["sha256"], "pixels": None if stored else summary["content"]}
-        | {f"features/{file.name}": file_sha256(file) for file in features},
-        "versions": _versions(),
+        "source": {
+            "descriptors": "computed from the photos" if census.photos else "stored",
+            "origin": source.origin if census.photos else STORED_NOTICE,
+            "failed_downloads": source.failures,
+        },
+        "checksums": {"source": source.sha256, "pixels": census.content if census.photos else None}
+        | checksums,
+        "versions": _all_versions(computed_with),
+        "computed_with": {
+            result: ", ".join(map(" ".join, versions.items()))
+            for result, versions in computed_with.items()
+        },
         "hardware": {
             "system": platform.system(),
             "processor": processor(),
             "cores": os.cpu_count(),
             "timed_on": sorted({row["hardware"] for row in scores} - {"", UNDEFINED}),
         },
-        "parameters": {k: v for k, v in parameters.items() if name == "wang" or "wang" not in k},
+        "parameters": shareable(parameters),
         "sigma_and_groups": runs,
     }

@@ -1,16 +1,15 @@
 """The look of every figure: column width, embedded fonts, and legible in grey."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import seaborn as sns
-from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from hscbench.errors import InputError, some
+from hscbench.reporting.context import Look
+from hscbench.reporting.fonts import require_font
+from hscbench.support.storage import whole
 
 # Three that differ in lightness as well as in hue, then the rest of Okabe and Ito's palette.
 COLOURS = ("#f0c35a", "#4fa3d1", "#16304f", "#d55e00", "#009e73", "#cc79a7", "#777777")
@@ -19,25 +18,20 @@ INK = "#222222"
 _NO_TIMESTAMP: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
-@dataclass(frozen=True)
-class Style:
-    width: float
-    font: str
-    font_size: float
-
+class Style(Look):
     def apply(self) -> None:
-        fonts = sorted(font_manager.get_font_names())
-        if self.font not in (*fonts, "serif", "sans-serif", "monospace"):
-            raise InputError(f"figure_font: '{self.font}' is not installed; try {some(fonts, 12)}")
+        require_font(self.font)
         logging.getLogger("fontTools").setLevel(logging.WARNING)
         sizes = ("font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize")
         small = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize")
         lines = ("axes.linewidth", "xtick.major.width", "ytick.major.width", "grid.linewidth")
-        sns.set_theme("paper", "ticks", list(COLOURS))
+        inked = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
         settings: Any = (
             dict.fromkeys(sizes, self.font_size)
             | dict.fromkeys(small, 0.9 * self.font_size)
             | dict.fromkeys(lines, 0.5)
+            | dict.fromkeys(inked, INK)
+            | {"axes.prop_cycle": f"cycler(color={COLOURS})", "axes.axisbelow": True}
             | {"xtick.major.size": 2, "ytick.major.size": 2, "lines.linewidth": 1}
             | {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
             | {"font.family": [self.font, "DejaVu Sans"], "pdf.fonttype": 42, "svg.hashsalt": ""}
@@ -58,6 +52,12 @@ class Style:
         return Figure((columns * self.width, min(height, 40)), layout="constrained")
 
 
+def blank(style: Style, words: str) -> Figure:
+    figure = style.figure(style.lines(3))
+    figure.text(0.5, 0.5, words, ha="center")
+    return figure
+
+
 def plain_log_axis(axis: Any) -> None:
     """Numbers such as 0.1 on a log axis; its usual powers of ten are maths, which is off."""
     low, high = axis.get_view_interval()
@@ -72,5 +72,6 @@ def short(name: str, most: int = 24) -> str:
 
 def save(figure: Figure, files: list[Path]) -> None:
     for file in files:
-        figure.savefig(file, metadata=_NO_TIMESTAMP.get(file.suffix))
+        with whole(file) as partial:
+            figure.savefig(partial, metadata=_NO_TIMESTAMP.get(file.suffix))
         figure.set_layout_engine("none")  # the layout is slow, and one serves every format

@@ -15,7 +15,7 @@ from hscbench.datasets.images.colour import in_srgb, opaque
 from hscbench.datasets.images.decoders import decode_file, fitted
 from hscbench.datasets.images.levels import Samples, to_8_bits
 from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE, Range, ReadOptions
-from hscbench.datasets.images.signatures import HEAD, MAY_BE_DEEP, RAW_SUFFIXES, format_of
+from hscbench.datasets.images.signatures import RAW_SUFFIXES
 from hscbench.errors import InputError
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -107,9 +107,6 @@ def decode(source: Source, options: ReadOptions) -> tuple[NDArray[np.uint8], lis
 def deep_extent(path: str, options: ReadOptions) -> tuple[str, Range] | None:
     """The kind of a file's samples and the extent of their values, unless they are of 8 bits."""
     with _opened(path) as file:
-        if format_of(file.read(HEAD)) not in MAY_BE_DEEP:
-            return None
-        file.seek(0)
         samples = decode_file(file, options, []).pixels
         if isinstance(samples, Samples) and (extent := samples.extent()):
             return samples.kind, extent

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from hscbench.reporting.draft import Draft, shown
 from hscbench.reporting.markup import Table
-from hscbench.reporting.section import Context, Evidence, Section, shown
+from hscbench.reporting.section import Section
 
 
 def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
@@ -23,8 +24,7 @@ def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     return Table("keyword_linkages", caption, header, rows, text_columns=2), data
 
 
-def build(evidence: Evidence, context: Context) -> Section:
-    sizes, named = evidence["sizes"], evidence["named"]
+def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str) -> Draft:
     classes = Table(
         "keyword_classes",
         "The reference classes, by constrained diameter and the filter.",
@@ -40,7 +40,7 @@ def build(evidence: Evidence, context: Context) -> Section:
         "keyword_images": f"{named['size'].sum():,.0f}",
         "keyword_dropped": f"{constrained.query('kept == 0')['size'].sum():,}",
     }
-    return Section(
+    section = Section(
         "Reference classes from keywords",
         "The constrained diameter gives {keyword_classes_before} classes. The filter keeps "
         "{keyword_classes}, with {keyword_images} images, and drops {keyword_dropped} images. The "
@@ -48,17 +48,10 @@ def build(evidence: Evidence, context: Context) -> Section:
         "{keyword_largest_single} under single and {keyword_largest_complete} under complete "
         "linkage.",
         numbers,
-        [_linkages(sizes), (classes, named)],
-        [
-            (
-                "keyword_sizes",
-                "The size of each keyword class before the filter, largest first.",
-                sizes,
-            )
-        ],
-        [
-            "CT {constraint:g}, stop {stop:g}, least size {least_size}.".format(
-                **context["keywords"]
-            )
-        ],
     )
+    draft = Draft(section, settings)
+    draft.add_table(*_linkages(sizes))
+    draft.add_table(classes, named)
+    caption = "The size of each keyword class before the filter, largest first."
+    draft.add_figure("keyword_sizes", caption, sizes)
+    return draft

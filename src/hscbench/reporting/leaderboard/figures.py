@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, plain_log_axis, short
+from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, blank, plain_log_axis, short
 
 _ACROSS = 4
 
@@ -53,9 +53,7 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     score, name = _score(table)
     table = table.dropna(subset="seconds")  # labels made elsewhere have no time
     if table.empty:
-        figure = style.figure(style.lines(3))
-        figure.text(0.5, 0.5, "No method here was timed.", ha="center")
-        return figure
+        return blank(style, "No method here was timed.")
     looks = dict(
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from hscbench.reporting.draft import shown
 from hscbench.reporting.markup import Table
-from hscbench.reporting.section import shown
 
 
 def ranks_table(ranks: pd.DataFrame) -> tuple[Table, pd.DataFrame]:

@@ -1,161 +1,212 @@
 """The leaderboard's tables and finding."""
 
+import numpy as np
 import pandas as pd
 
-from hscbench.evaluation.standings import PAIR, means, standings
+from hscbench.clustering.method import CHANCE, Pair
+from hscbench.clustering.runs import Runs
+from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.paper import BASELINE_FEATURES, HYBRID, PAPER_FEATURE
+from hscbench.evaluation.scoring import describe_clusters, score_halves
+from hscbench.evaluation.standings import record_elsewhere, standings
+from hscbench.evaluation.truth import Truth
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import HALVES, Draft, remark_on, shown, shown_interval, shown_seconds
 from hscbench.reporting.markup import Table
-from hscbench.reporting.section import (
-    Context,
-    Evidence,
-    Section,
-    shown,
-    shown_interval,
-    shown_seconds,
-)
-from hscbench.studies import BASELINE_FEATURES
+from hscbench.reporting.section import Section
 
-AVERAGED = ("ehd", *BASELINE_FEATURES)
+AVERAGED = (PAPER_FEATURE, *BASELINE_FEATURES)
 _SCORE_NAMES = {"ari": "ARI", "silhouette": "silhouette"}
+_HAND_MADE = "Hand-made features"
+_TIES = "and those that follow it within noise, up to the first that is clearly behind or untested."
 
 
-def _ranking(table: pd.DataFrame, context: Context) -> tuple[Table, pd.DataFrame]:
-    if context["classes"]:
-        header = ["ARI", "Subsamples", "Δ from best", "NMI", "Accuracy"]
+def _blocks(context: Context) -> dict[str, str]:
+    """Each feature's block. Methods compete within a block only."""
+    names = dict.fromkeys(context.pretrained, "Pretrained features")
+    names |= dict.fromkeys(context.imported, "Made elsewhere")
+    blocks = {pair.feature: names.get(pair.feature, _HAND_MADE) for pair in context.pairs}
+    order = [_HAND_MADE, "Pretrained features", "Made elsewhere"]
+    return {CHANCE.feature: min(blocks.values(), key=order.index)} | blocks
+
+
+def _by_record(table: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """Without labels, a silhouette cannot say which feature is better, but a record can."""
+    changed = table[PAIR].isin(list(context.departures)).any(axis="columns")
+    record = table.join(record_elsewhere().rename("record"), on=PAIR)["record"].mask(changed)
+    table = table.assign(record=record)
+    return table.sort_values("record", ascending=False, kind="stable", ignore_index=True)
+
+
+def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
+    if labelled:
+        header = ["ARI", "Δ from best", "± over seeds", "NMI", "Accuracy"]
         cells = [
             [
-                shown_interval(row.ari, row.seeds_high),
-                shown_interval(row.subsamples_mean, row.subsamples_high),
+                shown_interval(row.ari, row.subsamples_high),
                 shown_interval(row.difference, row.difference_high, "+.3f"),
+                shown(row.seeds_high - row.ari),
                 shown(row.nmi),
                 shown(row.accuracy),
             ]
             for row in table.itertuples()
         ]
         caption = (
-            "Every method, best first. ARI is for the whole collection, with its 95% interval over "
-            "seeds where the method is random. The next two columns are over "
-            f"{context['subsamples']} subsamples of 80% that all methods share: the ARI, and its "
-            "paired difference from the best of the block. Bold marks the best and all that tie "
-            "with it."
+            "Every method, best first: its ARI on the whole collection, and the difference from "
+            "the best of its block. Their 95% intervals are for new collections of this kind, and "
+            f"come from {context.repeats.subsamples} {HALVES}. The interval over seeds is for a "
+            f"random method's mean on these very images. Bold marks the best, {_TIES}"
         )
     else:
-        header = ["Clusters", "Silhouette"]
-        cells = [[f"{row.clusters:g}", shown(row.silhouette)] for row in table.itertuples()]
+        header = ["Record", "Silhouette"]
+        cells = [[shown(row.record, ".2f"), shown(row.silhouette)] for row in table.itertuples()]
         caption = (
-            "Every method, by silhouette under its feature's own distance. There are no labels, so "
-            "there is no accuracy. Silhouettes of different features do not compare well, and one "
+            "Every method, by its record: its ARI on labelled photos (Wang, Corel5k and CorelDB), "
+            "where the best method on hand-made features has 1. There are no labels here, so there "
+            "is no accuracy. A silhouette compares only with others of the same feature, and one "
             "giant cluster can score high."
         )
     rows = [
-        [row.feature, row.algorithm, *scores, shown_seconds(row.seconds)]
+        [row.feature, row.algorithm, *scores, f"{row.clusters:.6g}", shown_seconds(row.seconds)]
         for row, scores in zip(table.itertuples(), cells, strict=True)
     ]
-    best = table.index[(table["ties_with_best"] == 1) & (table["algorithm"] != "chance")]
-    shown_table = Table(
-        "leaderboard",
-        caption,
-        ["Feature", "Algorithm", *header, "Seconds"],
-        rows,
-        text_columns=2,
-        bold=[[int(row), 2] for row in best],
-        blocks=list(table["block"]),
+    bold = [[int(row), 2] for row in np.flatnonzero(table["ties_with_best"])]
+    header = ["Feature", "Algorithm", *header, "Clusters", "Seconds"]
+    return Table(
+        "leaderboard", caption, header, rows, 2, bold, list(table["block"]) if labelled else []
     )
-    return shown_table, table
 
 
 def _grid(table: pd.DataFrame, score: str, context: Context) -> tuple[Table, pd.DataFrame]:
-    methods = table.set_index(PAIR)
-    features = [name for name in context["blocks"] if name in set(table["feature"]) - {"none"}]
-    algorithms = [name for name in context["algorithms"] if name in set(table["algorithm"])]
+    methods, block_of = table.set_index(PAIR), _blocks(context)
+    features, algorithms = (
+        list(dict.fromkeys(names)) for names in zip(*context.pairs, strict=True)
+    )
+    features.sort(key=lambda name: list(block_of.values()).index(block_of[name]))
+
+    def cell(pair: Pair) -> str:
+        if pair not in methods.index:
+            return "failed" if pair in context.pairs else ""
+        value, clusters = methods.loc[pair, [score, "clusters"]]
+        return shown(value) + (
+            "" if clusters == context.repeats.clusters else f" (k={clusters:.6g})"
+        )
+
+    rows = [[name, *(cell(Pair(name, each)) for each in algorithms)] for name in features]
     data = methods[score].unstack().reindex(index=features, columns=algorithms)
     ties = methods["best_on_feature"].unstack().reindex_like(data) == 1
-    blocks = [context["blocks"][feature] for feature in features]
+    blocks = [block_of[feature] for feature in features]
     caption = f"The {_SCORE_NAMES[score]} of each algorithm on each feature."
-    if score == "ari":
-        caption += " Bold marks the best of its row, and all that tie with it on shared subsamples."
-        if set(AVERAGED) <= set(features):
-            data.loc["average"] = data.loc[list(AVERAGED)].mean()
-            blocks.append(f"Over {', '.join(AVERAGED)}")
-    rows = [[name, *map(shown, values)] for name, values in data.iterrows()]
+    caption += (
+        f" Bold marks the best of a row, {_TIES}"
+        if score == "ari"
+        else " Compare within a row only."
+    )
+    if score == "ari" and set(AVERAGED) <= set(features):
+        data.loc["average"] = data.loc[list(AVERAGED)].mean(skipna=False)
+        rows.append(["average", *map(shown, data.loc["average"])])
+        blocks.append(f"Over {', '.join(AVERAGED)}")
     bold = [[int(r), int(c) + 1] for r, c in zip(*ties.to_numpy().nonzero(), strict=True)]
     grid = Table("leaderboard_grid", caption, ["Feature", *algorithms], rows, 1, bold, blocks)
     return grid, data.reset_index()
 
 
-def _clusters(
-    clusters: pd.DataFrame, best: pd.Series, labelled: bool
-) -> tuple[Table, pd.DataFrame]:
-    chosen = (clusters["feature"] == best["feature"]) & (clusters["algorithm"] == best["algorithm"])
-    data = clusters.loc[chosen, ["cluster", "class", "size", "purity"]]
+def _clusters(runs: Runs, pair: Pair, truth: Truth) -> tuple[Table, pd.DataFrame]:
+    data = describe_clusters(runs[pair], truth).rename(columns={"commonest": "class"})
+    data = data[["cluster", "class", "size", "purity"]]
     rows = [[str(n), name, f"{size:,}", shown(p, ".2f")] for n, name, size, p in data.to_numpy()]
-    caption = f"The clusters of {best['algorithm']} on {best['feature']}, at the first seed."
-    if not labelled:
+    caption = f"The clusters of {pair}, at the first seed."
+    if not truth.names:
         sizes = [[row[0], row[2]] for row in rows]
         return Table("leaderboard_clusters", caption, ["Cluster", "Images"], sizes), data
-    header = ["Cluster", "Matched class", "Images", "Purity"]
+    header = ["Cluster", "Commonest class", "Images", "Its share"]
     return Table("leaderboard_clusters", caption, header, rows, text_columns=2), data
 
 
-def _finding(methods: pd.DataFrame, score: str) -> tuple[str, dict[str, str]]:
-    sentences = []
-    numbers: dict[str, str] = {}
+def _winners(methods: pd.DataFrame, context: Context) -> Section:
+    section, sentences = Section("Leaderboard", ""), []
     for index, (block, rows) in enumerate(methods.groupby("block", sort=False)):
         best, key = rows.iloc[0], ("best", "next_best", "third_best")[index]
-        numbers |= {
-            f"{key}_method": f"{best['algorithm']} on {best['feature']}",
-            f"{key}_score": shown(best[score]),
+        section.numbers |= {
+            f"{key}_method": str(Pair(*best[PAIR])),
+            f"{key}_score": shown(best["ari"]),
             f"{key}_accuracy": shown(100 * best["accuracy"], ".1f"),
+            f"{key}_clusters": f"{best['clusters']:.6g}",
             f"{key}_ties": str(max(0, rows["ties_with_best"].sum() - 1)),
         }
         sentence = (
-            f"{block}: the best is {{{key}_method}}, with {_SCORE_NAMES[score]} {{{key}_score}}"
+            f"{block}: the highest ARI is {{{key}_score}}, by {{{key}_method}}, with "
+            f"{{{key}_clusters}} clusters and {{{key}_accuracy}}% matched accuracy"
         )
-        if score == "ari":
-            sentence += f" and {{{key}_accuracy}}% matched accuracy"
-        if rows["difference_high"].count() > 1:
-            sentence += f"; methods that tie with it: {{{key}_ties}}"
+        if len(rows) > 1 and rows["ties_with_best"].iloc[1]:
+            sentence += f"; {{{key}_ties}} more within noise of it"
+        elif len(rows) > 1:
+            tested = rows["difference_high"].notna().iloc[1]
+            sentence += "; its lead is beyond noise" if tested else "; its lead was not tested"
         sentences.append(sentence + ".")
-    if score != "ari":
-        sentences.append("There are no labels, so judge the clusters by their contact sheets.")
-    elif ((methods["feature"] == "ehd") & (methods["algorithm"] == "hsc")).any():
+    if HYBRID in methods.set_index(PAIR).index and not set(HYBRID) & context.departures.keys():
         sentences.append("The paper's method, hsc on ehd, has ARI {ari_ehd_hsc}.")
-    return " ".join(sentences), numbers
-
-
-def build(evidence: Evidence, context: Context) -> Section:
-    table = standings(evidence["scores"], evidence["subsamples"], context["blocks"])
-    methods = table[table["algorithm"] != "chance"]
-    score = "ari" if context["classes"] else "silhouette"
-    leader = methods.loc[methods[score].fillna(-2).idxmax()]
-    spread = ["subsamples_low", "subsamples_high"] if context["classes"] else []
-    in_order = means(evidence["scores"]).index.drop("none", level="feature", errors="ignore")
-    plotted = table.set_index(PAIR).loc[in_order, [score, *spread, "seconds"]].reset_index()
-    name = _SCORE_NAMES[score]
-    section = Section(
-        "Leaderboard",
-        *_finding(methods, score),
-        [
-            _grid(table, score, context),
-            _ranking(table, context),
-            _clusters(evidence["clusters"], leader, bool(context["classes"])),
-        ],
-        [
-            (
-                "leaderboard",
-                f"The {name} of each method on the whole collection."
-                + " A line is its 95% interval over the shared subsamples." * bool(spread),
-                plotted,
-            ),
-            (
-                "quality_time",
-                f"The {name} against the time of one clustering on one thread, for each feature. "
-                "Methods that read the distance matrix are not charged for computing it.",
-                plotted.drop(columns=spread),
-            ),
-        ],
-        [f"Left out: {reason}." for reason in context["left_out"]],
-    )
-    if context["classes"] and context["subsamples"] < 2:
-        section.notes.append("There are no subsamples, so no ties are tested; set subsamples=.")
-    section.add_scores(table.set_index(PAIR))
+    section.finding = " ".join(sentences)
     return section
+
+
+def _recommendation(first: pd.Series) -> Section:
+    if np.isnan(first["record"]):
+        advice = (
+            "None of these methods has a record on labelled collections, so none is recommended."
+        )
+    else:
+        advice = (
+            "We recommend {best_method}: of the methods run, it has the best record on labelled "
+            "collections of photos."
+        )
+    finding = (
+        f"There are no labels, so no method can be scored. {advice} Judge by the contact sheets."
+    )
+    numbers = {"best_method": str(Pair(*first[PAIR])), "best_score": shown(first["silhouette"])}
+    return Section("Leaderboard", finding, numbers)
+
+
+def _nothing() -> Draft:
+    draft, empty = Draft(Section("Leaderboard", "Every method failed.")), pd.DataFrame(columns=PAIR)
+    for name in ("leaderboard_grid", "leaderboard", "leaderboard_clusters"):
+        draft.add_table(Table(name, "No method finished.", PAIR, []), empty)
+    draft.add_figure("leaderboard", "No method finished.", empty)
+    draft.add_figure("quality_time", "No method finished.", empty)
+    return draft
+
+
+def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> Draft:
+    if not runs:
+        return _nothing()
+    labelled = bool(truth.names)
+    score = "ari" if labelled else "silhouette"
+    table = standings(scores, score_halves(runs, truth), _blocks(context))
+    table = table if labelled else _by_record(table, context)
+    methods = table[table["algorithm"] != CHANCE.algorithm]
+    section = _winners(methods, context) if labelled else _recommendation(methods.iloc[0])
+    leading = methods.sort_values("ari", ascending=False, kind="stable")[PAIR].to_numpy()[:3]
+    section.close_look = [Pair(*pair) for pair in leading]
+    section.warnings += [f"Left out: {reason}." for reason in context.left_out]
+    if labelled and methods["subsamples_high"].isna().all():
+        section.notes.append(
+            "There are no intervals, and no ties are tested: that takes subsamples=2 or more, and "
+            "more distinct images in each half than there are clusters."
+        )
+    draft = Draft(section, remark_on(context, scores))
+    draft.add_table(*_grid(table, score, context))
+    draft.add_table(_ranking(table, labelled, context), table)
+    draft.add_table(*_clusters(runs, section.close_look[0], truth))
+    spread = ["subsamples_low", "subsamples_high"] if labelled else []
+    plotted = table.set_index(PAIR).loc[list(runs), [score, *spread, "seconds"]].reset_index()
+    caption = f"The {_SCORE_NAMES[score]} of each method on the whole collection. "
+    caption += "A line is its 95% interval." if labelled else "Compare within a panel only."
+    draft.add_figure("leaderboard", caption, plotted)
+    caption = (
+        f"The {_SCORE_NAMES[score]} against the time of one clustering on one thread: CPU time, or "
+        "elapsed time for your own algorithms. Methods that read the distance matrix are not "
+        "charged for computing it."
+    )
+    draft.add_figure("quality_time", caption, plotted.drop(columns=spread))
+    draft.add_scores(table.set_index(PAIR))
+    return draft

@@ -7,8 +7,8 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from hscbench.evaluation.paper import PAPER_METHODS
 from hscbench.reporting.style import COLOURS, INK, Style, short
-from hscbench.studies import PAPER_METHODS
 
 _MOST_BARS = 12
 
@@ -16,7 +16,8 @@ _MOST_BARS = 12
 def figure3(sizes: pd.DataFrame, style: Style) -> Figure:
     figure = style.figure(0.62 * style.width)
     axes: Any = figure.subplots()
-    common = {"x": "rank", "y": "size", "hue": "algorithm", "palette": COLOURS[:3], "ax": axes}
+    palette = dict(zip(PAPER_METHODS, COLOURS, strict=False))
+    common = {"x": "rank", "y": "size", "hue": "algorithm", "palette": palette, "ax": axes}
     if sizes["rank"].max() <= _MOST_BARS:
         sns.barplot(
             sizes, **common, errorbar=None, saturation=1, edgecolor=INK, linewidth=0.3, width=0.88
@@ -45,5 +46,5 @@ def figure4(purity: pd.DataFrame, style: Style) -> Figure:
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.spines["bottom"].set_bounds(0, 1)
     panels[0].set_yticks(range(len(classes)), [short(name, 16) for name in classes])
-    panels[1].set_xlabel("Purity (the number is the cluster's size)")
+    panels[1].set_xlabel("Share of its cluster (the number is the size)")
     return figure

@@ -1,11 +1,24 @@
 """Tables 1–3, the grid, the verdicts, and the data of Figures 3 and 4."""
 
+import numpy as np
 import pandas as pd
 
+from hscbench.clustering.method import CHANCE, Pair
+from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.paper import (
+    BASELINE_FEATURES,
+    BASELINES,
+    HYBRID,
+    PAPER_FEATURES,
+    PAPER_METHODS,
+    PAPER_PAIRS,
+    THE_THREE,
+)
 from hscbench.evaluation.standings import means
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import HALVES, Draft, remark_on, shown, shown_seconds
 from hscbench.reporting.markup import Table
-from hscbench.reporting.section import Context, Evidence, Section, shown, shown_seconds
-from hscbench.studies import BASELINE_FEATURES, BASELINES, CHANCE, PAPER_FEATURES, PAPER_METHODS
+from hscbench.reporting.section import Section
 
 CLAIMS = {
     "beats_hierarchical": "hsc has a higher Rand index than hierarchical",
@@ -21,7 +34,7 @@ _HEADINGS = {"rand": "Rand", "ari": "ARI", "purity": "Purity", "seconds": "Secon
 
 
 def _scores_table(
-    name: str, caption: str, scores: pd.DataFrame, methods: list[tuple[str, str]], last: str
+    name: str, caption: str, scores: pd.DataFrame, methods: list[Pair], last: str
 ) -> tuple[Table, pd.DataFrame]:
     columns = ["rand", "ari", last]
     data = scores.loc[[*methods, CHANCE], columns].reset_index()
@@ -39,9 +52,9 @@ def _scores_table(
     return Table(name, caption, header, rows, text_columns=2), data
 
 
-def _grid(scores: pd.DataFrame, neighbours: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+def _grid(scores: pd.DataFrame, neighbours: dict[str, float]) -> tuple[Table, pd.DataFrame]:
     algorithms = (*PAPER_METHODS, *BASELINES)
-    accuracy = neighbours.set_index("feature")["neighbour_accuracy"]
+    accuracy = pd.Series(neighbours, list(PAPER_FEATURES), float, "neighbour_accuracy")
 
     def cell(method: tuple[str, str]) -> str:
         return f"{shown(scores.loc[method, 'ari'])} ({shown(scores.loc[method, 'rand'])})"
@@ -62,52 +75,30 @@ def _verdicts(claims: pd.DataFrame, subsamples: int) -> tuple[Table, pd.DataFram
         for claim, verdict, evidence in claims.itertuples(index=False)
     ]
     caption = (
-        "The paper's claims. Each figure is for the whole collection, with its 95% interval over "
-        f"{subsamples} subsamples of 80% that all methods share. A comparison holds or fails only "
-        "if both agree."
+        "The paper's claims. Each figure is for the whole collection, with its 95% interval in "
+        f"brackets: from {subsamples} {HALVES}, or for times from the rounds. A comparison holds "
+        "if its interval lies above zero, and fails if none of it does."
     )
     header = ["Claim", "Verdict", "The paper says", "Evidence"]
     return Table("verdicts", caption, header, rows, text_columns=4, prose=True), claims
 
 
-def _purity(clusters: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
-    data = clusters[clusters["matched"] >= 0].sort_values("matched", kind="stable")
-    data = data[["class", "algorithm", "size", "purity"]]
+def _purity(clusters: pd.DataFrame, classes: list[str]) -> tuple[Table, pd.DataFrame]:
+    matched = clusters[clusters["matched"] != ""]
+    matched = matched.iloc[np.argsort([*map(classes.index, matched["matched"])], kind="stable")]
+    data = matched[["matched", "algorithm", "size", "matched_share"]]
+    data = data.rename(columns={"matched": "class", "matched_share": "purity"})
     cells = {(c, a): f"{shown(p, '.2f')} ({n:,})" for c, a, n, p in data.itertuples(index=False)}
     rows = [[c, *(cells.get((c, a), "") for a in PAPER_METHODS)] for c in data["class"].unique()]
-    caption = "The purity and size of the cluster that is matched with each class."
+    caption = "Each class's share of the cluster that is matched with it, and that cluster's size."
     return Table("purity", caption, ["Class", *PAPER_METHODS], rows), data
 
 
-def build(evidence: Evidence, context: Context) -> Section:
-    scores, claims = means(evidence["scores"]), evidence["claims"]
-    clusters = evidence["clusters"].query("feature == 'ehd' and algorithm in @PAPER_METHODS")
-    hybrid, three = ("ehd", "hsc"), [("ehd", name) for name in PAPER_METHODS]
-    chance = "Chance is labels drawn at random."
-    tables = [
-        _scores_table(
-            "table3",
-            "Table 3. The three algorithms on edge histograms. Times cover the clustering alone, "
-            f"from the distance matrix, on one thread. {chance}",
-            scores,
-            three,
-            "seconds",
-        ),
-        _verdicts(claims, context["subsamples"]),
-    ]
-    for number, algorithm, title in ((1, "lbg", "LBG"), (2, "kmeans", "k-means")):
-        caption = f"Table {number}. {title} on three histograms, against the hybrid. {chance}"
-        if (seeds := scores.loc[(BASELINE_FEATURES[0], algorithm), "seeds"]) > 1:
-            caption += f" {title} is the mean of {seeds} seeds."
-        methods = [*((feature, algorithm) for feature in BASELINE_FEATURES), hybrid]
-        tables.append(_scores_table(f"table{number}", caption, scores, methods, "purity"))
-    tables += [_grid(scores, evidence["neighbours"]), _purity(clusters)]
-
+def _finding(claims: pd.DataFrame) -> Section:
     def with_verdict(verdict: str) -> str:
-        return ", ".join(claims.query("verdict == @verdict")["claim"]) or "none"
+        return ", ".join(claims.loc[claims["verdict"] == verdict, "claim"]) or "none"
 
-    groups = evidence["scores"].set_index(["feature", "algorithm"])["groups"].to_dict()[hybrid]
-    section = Section(
+    return Section(
         "The paper",
         "The paper's hybrid, hsc, reaches a Rand index of {rand_ehd_hsc} (ARI {ari_ehd_hsc}), "
         "against {rand_ehd_spectral} ({ari_ehd_spectral}) for spectral clustering and "
@@ -119,25 +110,60 @@ def build(evidence: Evidence, context: Context) -> Section:
             "claims_failing": with_verdict("fails"),
             "claims_inconclusive": with_verdict("inconclusive"),
         },
-        tables,
-        [
-            (
-                "figure3",
-                "Figure 3. Images in each cluster, largest first.",
-                clusters.assign(rank=clusters["cluster"] + 1)[["algorithm", "rank", "size"]],
-            ),
-            (
-                "figure4",
-                "Figure 4. The purity of each cluster, named by the class that it is matched with; "
-                "the number is its size. A cluster of one image is always pure.",
-                tables[-1][1],
-            ),
-        ],
-        [
-            "The paper's own values were not available to compare with.",
-            f"Groups left by hsc's agglomeration, round by round: {groups or 'no rounds'}. "
-            "With one group, a round is plain spectral bisection.",
-        ],
     )
-    section.add_scores(scores)
-    return section
+
+
+def build(
+    scores: pd.DataFrame,
+    claims: pd.DataFrame,
+    clusters: dict[str, pd.DataFrame],
+    neighbours: dict[str, float],
+    classes: list[str],
+    context: Context,
+) -> Draft:
+    """`clusters` describes those of each of the three algorithms that did not fail."""
+    draft = Draft(_finding(claims), remark_on(context, scores))
+    mean = means(scores).reindex(pd.MultiIndex.from_tuples([*PAPER_PAIRS, CHANCE], names=PAIR))
+    chance = "Chance is labels drawn at random."
+    caption = (
+        "Table 3. The three algorithms on edge histograms. Seconds are the CPU time of the "
+        f"clustering alone, from the distance matrix, on one thread, taken in turns. {chance}"
+    )
+    draft.add_table(*_scores_table("table3", caption, mean, THE_THREE, "seconds"))
+    draft.add_table(*_verdicts(claims, context.repeats.subsamples))
+    for number, algorithm, title in ((1, "lbg", "LBG"), (2, "kmeans", "k-means")):
+        caption = f"Table {number}. {title} on three histograms, against the hybrid. {chance}"
+        methods = [Pair(feature, algorithm) for feature in BASELINE_FEATURES]
+        if (seeds := mean.loc[methods, "seeds"].max()) > 1:
+            caption += f" {title} is the mean of {seeds:.0f} seeds."
+        draft.add_table(
+            *_scores_table(f"table{number}", caption, mean, [*methods, HYBRID], "purity")
+        )
+    draft.add_table(*_grid(mean, neighbours))
+    every = pd.DataFrame(
+        [
+            row | {"algorithm": name}
+            for name, each in clusters.items()
+            for row in each.to_dict("records")
+        ],
+        columns=["algorithm", "cluster", "size", "matched", "matched_share"],
+    )
+    table, shares = _purity(every, classes)
+    draft.add_table(table, shares)
+    sizes = every.assign(rank=every["cluster"] + 1)[["algorithm", "rank", "size"]]
+    draft.add_figure("figure3", "Figure 3. Images in each cluster, largest first.", sizes)
+    caption = (
+        "Figure 4. Each class's share of the cluster that is matched with it; the number is the "
+        "cluster's size. A cluster of one image can be wholly of its class."
+    )
+    draft.add_figure("figure4", caption, shares)
+    draft.add_scores(mean)
+    section = draft.section
+    section.close_look = [pair for pair in reversed(THE_THREE) if pair.algorithm in clusters]
+    section.notes.append("The paper's own values were not available to compare with.")
+    if groups := scores.set_index(PAIR)["groups"].to_dict().get(HYBRID):
+        section.notes.append(
+            f"Groups left by hsc's agglomeration, round by round: {groups}. "
+            "With one group, a round is plain spectral bisection."
+        )
+    return draft

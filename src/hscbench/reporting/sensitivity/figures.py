@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from hscbench.evaluation.paper import PAPER_METHODS
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style
-from hscbench.studies import PAPER_METHODS
 
 _LOOKS = {
     "holds": {"marker": "o", "color": COLOURS[2]},

@@ -2,23 +2,24 @@
 
 import pandas as pd
 
+from hscbench.evaluation.paper import PAPER_METHODS
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import Draft, remark_on, shown
 from hscbench.reporting.markup import Table
 from hscbench.reporting.paper.section import CLAIMS
-from hscbench.reporting.section import Context, Evidence, Section, shown
-from hscbench.studies import PAPER_METHODS
+from hscbench.reporting.section import Section
 
 _SIGNS = {"holds": "yes", "fails": "no", "inconclusive": "?", "by_construction": "(yes)"}
 _HEADINGS = ("> hier.", "> spectral", "> LBG", "> k-means", "Time", "Skewed", "Even", "Purer")
 
 
-def build(evidence: Evidence, context: Context) -> Section:
-    verdicts = pd.concat(evidence.values()).drop(columns="evidence")
+def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     readings = verdicts.drop_duplicates("reading").set_index("reading")
     grid = verdicts.pivot(index="reading", columns="claim", values="verdict")
     data = readings.drop(columns=["claim", "verdict"]).join(grid[list(CLAIMS)])
     rows = [
         [
-            name + " (ours)" * row["ours"],
+            f"{name} (ours)" if row["ours"] else name,
             *(shown(row[f"rand_{method}"]) for method in PAPER_METHODS),
             *(_SIGNS[row[claim]] for claim in CLAIMS),
         ]
@@ -38,20 +39,19 @@ def build(evidence: Evidence, context: Context) -> Section:
     others = "; ".join(
         f"{claim} {{readings_{claim}}}" for claim in CLAIMS if claim != "beats_spectral"
     )
-    return Section(
+    section = Section(
         "Does the conclusion depend on the reading?",
         "The paper's central claim, that hsc beats spectral clustering, holds under "
         "{readings_beats_spectral} of {readings} readings and fails under {readings_hsc_worse}; "
         "hsc is ahead on the whole collection under {readings_hsc_ahead}. "
         f"Readings under which each other claim holds: {others}.",
         numbers,
-        [(table, data.reset_index())],
-        [
-            (
-                "sensitivity",
-                "Each claim's verdict, and each method's Rand index, under each reading: linkage × "
-                "σ rule, then the other choices one at a time.",
-                verdicts,
-            )
-        ],
     )
+    draft = Draft(section, remark_on(context))
+    draft.add_table(table, data.reset_index())
+    caption = (
+        "Each claim's verdict, and each method's Rand index, under each reading: linkage × σ rule, "
+        "then the other choices one at a time."
+    )
+    draft.add_figure("sensitivity", caption, verdicts)
+    return draft

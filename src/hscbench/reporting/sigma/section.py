@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import Draft, remark_on, shown
 from hscbench.reporting.markup import Table
-from hscbench.reporting.section import Context, Evidence, Section, shown
+from hscbench.reporting.section import Section
 
 ORACLE = "oracle"
 _SOLVED = 0.99
@@ -47,16 +49,16 @@ def _shapes_table(shapes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     return Table("sigma_shapes", caption, ["Shape", *data["rule"].unique()], rows), data
 
 
-def build(evidence: Evidence, context: Context) -> Section:
-    sweep, feature = _with_oracle(evidence["sweep"]), context["sigma_feature"]
-    shapes_table = _shapes_table(evidence["shapes"])
+def build(sweep: pd.DataFrame, on_shapes: dict[str, pd.DataFrame], context: Context) -> Draft:
+    sweep, (feature,) = _with_oracle(sweep), context.metrics
+    shapes_table = _shapes_table(on_shapes["shapes"])
     by_shape = shapes_table[1]
     solved = (by_shape["ari"] >= _SOLVED).groupby(by_shape["rule"], sort=False).sum().iloc[1:]
     numbers = {f"shapes_solved_{rule}": str(count) for rule, count in solved.items()}
     numbers["shapes"] = str(by_shape["shape"].nunique())
     counts = ", ".join(f"{rule} {{shapes_solved_{rule}}}" for rule in solved.index)
     finding = f"Of {{shapes}} generated shapes, njw separates this many under each rule: {counts}."
-    if context["classes"] and ORACLE in set(sweep["rule"]):
+    if ORACLE in set(sweep["rule"]):
         njw = sweep.query("algorithm == 'njw' and rule != 'number'").set_index("rule")
         rules = njw["ari"].drop(ORACLE)
         numbers |= {
@@ -79,8 +81,9 @@ def build(evidence: Evidence, context: Context) -> Section:
         "contrast": "The embedding and the result at a good and at a bad σ.",
         "shapes": "njw under each rule, on shapes of even and uneven density.",
     }
-    data = evidence | {"sweep": sweep}
-    figures = [(f"sigma_{name}", caption, data[name]) for name, caption in captions.items()]
-    return Section(
-        "The choice of σ", finding, numbers, [_rules_table(sweep, feature), shapes_table], figures
-    )
+    draft = Draft(Section("The choice of σ", finding, numbers), remark_on(context))
+    draft.add_table(*_rules_table(sweep, feature))
+    draft.add_table(*shapes_table)
+    for name, caption in captions.items():
+        draft.add_figure(f"sigma_{name}", caption, (on_shapes | {"sweep": sweep})[name])
+    return draft

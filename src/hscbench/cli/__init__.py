@@ -1,0 +1,1 @@
+"""The `hscbench` command: the workflow, from any folder."""

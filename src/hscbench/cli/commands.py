@@ -1,0 +1,73 @@
+"""The commands run, init and list."""
+
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from hscbench.errors import ERROR, InputError
+from hscbench.planning.paths import HOME
+
+app = typer.Typer(help="Benchmark image clustering.", no_args_is_help=True, add_completion=False)
+
+
+def _stop(message: object) -> NoReturn:
+    sys.exit(f"{ERROR}{message}")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(
+    context: typer.Context,
+    full_log: bool = typer.Option(False, "--full-log", help="Show Snakemake's own log."),
+) -> None:
+    """Run the workflow: hscbench run [IMAGES] [TARGET] [Snakemake's options].
+
+    IMAGES is a folder, zip or tar; without it, the paper is reproduced on Wang. Results go to
+    results/ in this folder, and config.yaml is read if it is here. Targets: paper, leaderboard,
+    sensitivity, sigma, keywords, verify, demo.
+    """
+    from snakemake.cli import main  # the other commands start sooner without these
+
+    from hscbench.cli.arguments import snakemake_arguments
+
+    try:
+        arguments = snakemake_arguments(context.args, full_log)
+    except InputError as error:
+        _stop(error)
+    main([*arguments, "--snakefile", str(HOME / "Snakefile")])
+
+
+@app.command()
+def init() -> None:
+    """Write a commented config.yaml in this folder."""
+    try:
+        with Path("config.yaml").open("xb") as file:
+            file.write((HOME / "config.yaml").read_bytes())
+    except FileExistsError:
+        _stop("config.yaml is here already, and was left as it is")
+    except OSError as error:
+        _stop(error)
+    print("Wrote config.yaml. Edit it, then: hscbench run")
+
+
+@app.command("list")
+def list_methods() -> None:
+    """Name the features, algorithms and distances, with those of this folder's config.yaml."""
+    from hscbench.distances.registry import METRICS
+    from hscbench.planning.config import load_settings
+    from hscbench.planning.methods import Methods
+
+    try:
+        settings = load_settings([Path("config.yaml")])
+        methods = Methods(settings, settings)
+    except (InputError, OSError) as error:
+        _stop(error)
+    print("Features")
+    for name, feature in methods.features.items():
+        print(f"  {name:14}{feature.about} [{feature.metric}]")
+    print("Algorithms")
+    for name, algorithm in methods.algorithms.items():
+        print(f"  {name:14}{algorithm.about}{' [dense]' if algorithm.matrices else ''}")
+    print("  A dense algorithm holds a matrix of all pairs of images.")
+    print(f"Distances\n  {', '.join(METRICS)}")

@@ -1,0 +1,1 @@
+"""Agglomerative clustering, under any linkage."""

@@ -1,0 +1,78 @@
+"""How the number of clusters and the seed reach an estimator, whatever its signature."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from sklearn.base import DensityMixin
+
+from hscbench.clustering.method import Method
+from hscbench.errors import InputError
+
+_MAY_MEAN_K = ("k", "K", "num_clusters", "n_cluster", "nclusters", "clusters", "n_components")
+
+
+def _is_mixture(make: Callable[..., Any], parameters: dict[str, Any]) -> bool:
+    try:
+        return isinstance(make(**parameters), DensityMixin)
+    except TypeError:
+        return False
+
+
+def _accepts(make: Callable[..., Any], name: str, others: dict[str, Any]) -> bool:
+    """Whether it has this argument, or has `**kwargs` and does not reject the name."""
+    named = inspect.signature(make).parameters
+    if name in named or not any(each.kind is each.VAR_KEYWORD for each in named.values()):
+        return name in named
+    try:
+        make(**others | {name: 2})
+    except TypeError as error:
+        return f"'{name}'" not in str(error)
+    return True
+
+
+def _count_argument(make: Callable[..., Any], method: Method) -> str | None:
+    """The argument that takes k, or None if the method chooses its own."""
+    given = method.parameters
+    if method.clusters_argument:
+        return None if method.clusters_argument == "none" else method.clusters_argument
+    if _accepts(make, "n_clusters", given):
+        return "n_clusters"
+    if _accepts(make, "n_components", given) and _is_mixture(make, given):
+        return "n_components"
+    named = inspect.signature(make).parameters
+    if doubtful := [name for name in _MAY_MEAN_K if name in named and name not in given]:
+        raise InputError(
+            f"its argument {doubtful[0]} may or may not be the number of clusters. Say so with "
+            f"clusters_argument: {doubtful[0]}, or clusters_argument: none"
+        )
+    return None
+
+
+def arguments_for(
+    make: Callable[..., Any], method: Method, clusters: int
+) -> tuple[dict[str, Any], bool]:
+    """Its arguments but the seed, and whether it takes a `random_state` that is not yet set."""
+    count = _count_argument(make, method)
+    arguments = ({count: clusters} if count else {}) | method.parameters
+    return arguments, "random_state" not in arguments and _accepts(make, "random_state", arguments)
+
+
+def check_input_kind(estimator: object, method: Method) -> None:
+    """Refuse to hand an estimator one kind of matrix where it expects another."""
+    wanted = {
+        name: value
+        for name in ("metric", "affinity", "kernel")
+        if isinstance(value := getattr(estimator, name, None), str)
+    }
+    given = [name for name, value in wanted.items() if value.startswith("precomputed")]
+    if given and given != ["metric"] and wanted[given[0]] == "precomputed":
+        raise InputError(
+            f"with {given[0]}=precomputed it wants similarities, and hscbench has only distances. "
+            "Wrap it in an estimator that turns them into similarities"
+        )
+    if given and not method.reads_distances:
+        raise InputError(f"with {given[0]}=precomputed it wants distances; set precomputed: true")
+    if wanted and not given and method.reads_distances:
+        name, value = next(iter(wanted.items()))
+        raise InputError(f"with {name}={value} it would take the distances for vectors")

@@ -1,0 +1,1 @@
+"""Our hierarchical spectral method, on a sparse neighbour graph."""

@@ -1,0 +1,1 @@
+"""The spectral methods of the source texts, and scikit-learn's."""

@@ -1,0 +1,2 @@
+from .matrix import pairwise as pairwise
+from .neighbours import nearest_neighbours as nearest_neighbours

@@ -1,0 +1,73 @@
+"""Every built-in feature. A new one is one file and one entry here."""
+
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from typing import Any
+
+from hscbench.errors import InputError
+from hscbench.features.extractor import Takes
+
+
+@dataclass(frozen=True)
+class Feature:
+    function: str  # as package.module:name
+    about: str
+    takes: Takes = "image"
+    parts: tuple[str, ...] = ()
+    parameters: dict[str, Any] = field(default_factory=dict)
+    metric: str = "l1"
+    signed: bool = False  # it has negative values, so histogram distances make no sense
+    pretrained: bool = False
+    by_default: bool = True  # it is in a leaderboard that names no features
+    extra: str | None = None  # the optional dependencies that it needs, and its file in envs/
+    imports: tuple[str, ...] = ()  # the packages that show the extra to be installed
+    # In L1. A float32 kernel may round a pixel into the next bin on another processor.
+    tolerance: float = 0
+    built_in: bool = True
+
+    @property
+    def missing(self) -> list[str]:
+        """Found without the seconds that importing takes."""
+        return [package for package in self.imports if not find_spec(package)]
+
+    def require_extra(self) -> None:
+        if missing := self.missing:
+            raise InputError(
+                f"This feature needs {' and '.join(missing)}: "
+                f'run pip install ".[{self.extra}]" in a clone of hscbench.'
+            )
+
+
+FEATURES = {
+    "ehd": Feature("hscbench.features.ehd:ehd", "MPEG-7 edge histogram, 150 values"),
+    "ehd80": Feature(
+        "hscbench.features.ehd:ehd80", "its 80 local bins, not quantised", by_default=False
+    ),
+    "invariant": Feature(
+        "hscbench.features.invariant:invariant", "invariant feature histogram", tolerance=0.001
+    ),
+    "relational": Feature(
+        "hscbench.features.relational:relational", "invariant relational histogram", tolerance=0.002
+    ),
+    "tamura": Feature(
+        "hscbench.features.tamura:tamura", "Tamura texture histogram", tolerance=0.02
+    ),
+    "color": Feature("hscbench.features.color:color", "RGB histogram"),
+    "lbp": Feature("hscbench.features.lbp:lbp", "local binary pattern histograms"),
+    "fused": Feature(
+        "hscbench.features.fused:fuse",
+        "the hand-made descriptors, combined without labels",
+        takes="parts",
+        parts=("ehd", "invariant", "relational", "tamura", "color", "lbp"),
+        signed=True,
+    ),
+    "dinov2": Feature(
+        "hscbench.features.dinov2:dinov2",
+        "DINOv2-small, pretrained (the dinov2 extra)",
+        metric="cosine",
+        signed=True,
+        pretrained=True,
+        extra="dinov2",
+        imports=("torch", "transformers"),
+    ),
+}

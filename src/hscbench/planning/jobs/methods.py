@@ -1,0 +1,155 @@
+"""The jobs that compute features, distances and cluster labels."""
+
+from pathlib import Path
+
+from hscbench.clustering.method import EXTERNAL, Pair
+from hscbench.planning.invocation import Subject
+from hscbench.planning.jobs.job import Job, script_code
+from hscbench.planning.paths import REFERENCE
+from hscbench.planning.plan import SHARED, SMALL, TIMING, batch_of, feature_batches
+from hscbench.planning.resources import Cost, largest_mb
+from hscbench.support.fingerprint import digest
+from hscbench.support.listing import listing_digest
+
+
+def extra_of(subject: Subject, batch: str) -> str | None:
+    return None if batch == SHARED else subject.methods.features[batch].extra
+
+
+def fetch_model(subject: Subject, batch: str) -> Job:
+    return Job("fetch_model", {"extractor": subject.methods.extractor(batch)})
+
+
+def extract(subject: Subject, shard: str, batch: str) -> Job:
+    scan, folder, methods = subject.scan, subject.folder, subject.methods
+    names = feature_batches(methods, subject.request, stored=False).get(batch, [])
+    extractors = [each for each in map(methods.extractor, names) if each.takes == "image"]
+    with_model = extra_of(subject, batch) is not None
+    waits_for = [folder.scan_summary] if batch == SHARED else [folder.census]
+    arguments = {
+        "shard": shard,
+        "batch": batch,
+        "extractors": extractors,
+        "options": scan.options,
+        "audits": batch == SHARED,
+        "with_model": with_model,
+        "code": script_code("extract"),
+    }
+    cost = Cost(
+        scan.images // len(scan.shards),
+        seconds_per_image=0.2 if batch == SHARED else 2,
+        extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 800,
+    )
+    needs = [folder.receipt("fetch_model", batch)] if with_model else []
+    threads = 4 if batch == SHARED and len(scan.shards) == 1 else 1
+    return Job("extract", arguments, needs, waits_for, None, cost, threads)
+
+
+def extraction_receipts(subject: Subject, batch: str) -> list[Path]:
+    if batch != SHARED and subject.methods.features[batch].takes != "image":
+        return []
+    return [subject.folder.receipt("extract", shard, batch) for shard in subject.scan.shards]
+
+
+def gather(subject: Subject, batch: str) -> Job:
+    plan, folder, methods = subject.plan, subject.folder, subject.methods
+    names, census = plan.feature_batches[batch], plan.census
+    metrics = {name: methods.features[name].metric for name in names if name in plan.with_distances}
+    takes = {methods.features[name].takes for name in names}
+    stored = "" if census.photos else listing_digest(REFERENCE)
+    arguments = {
+        "batch": batch,
+        "extractors": [methods.extractor(name) for name in names],
+        "metrics": metrics,
+        "options": subject.scan.options,
+        "photos_setting": None if census.photos else subject.origin.copy_setting,
+        "id_column": subject.collection.id_column,
+        # A table is checked against the labels.
+        "state": digest(
+            script_code("gather"), census.content, stored, "table" in takes and census.labels
+        ),
+    }
+    other_parts = {batch_of(methods, p) for name in names for p in methods.features[name].parts} - {
+        batch
+    }
+    needs = extraction_receipts(subject, batch) + [
+        folder.receipt("gather", b) for b in sorted(other_parts)
+    ]
+    tables = [
+        Path(methods.features[n].function) for n in names if methods.features[n].takes == "table"
+    ]
+    cost = Cost(
+        census.images,
+        seconds_per_image=2 if "collection" in takes else 0.005,
+        seconds_per_million_pairs=len(metrics),
+        matrices=1 if metrics else 0,
+        extra_mb=census.images / 30 + 20 * largest_mb(tables),
+    )
+    return Job(
+        "gather", arguments, needs, [folder.census], None, cost, 8 if census.images > SMALL else 1
+    )
+
+
+def feature_receipts(subject: Subject, features: list[str]) -> list[Path]:
+    batches = dict.fromkeys(
+        batch_of(subject.methods, name) for name in features if name != EXTERNAL
+    )
+    return [subject.folder.receipt("gather", batch) for batch in batches]
+
+
+def cluster(subject: Subject, batch: str) -> Job:
+    plan, folder = subject.plan, subject.folder
+    clustered, repeats = plan.cluster_batches[batch], plan.repeats
+    timed = plan.timed_together if batch == TIMING else []
+    pairs = clustered + timed
+    arguments = {
+        "batch": batch,
+        "methods": [*map(subject.methods.method, clustered)],
+        "timed": [*map(subject.methods.method, timed)],
+        "repeats": repeats,
+        "id_column": subject.collection.id_column,
+        "state": digest(script_code("cluster"), plan.census.content),
+    }
+    traits = [subject.methods.algorithms[p.algorithm] for p in pairs if p.feature != EXTERNAL]
+    fits = sum(1 if each.built_in else 10 for each in traits) * (
+        repeats.seeds + repeats.subsamples / 2
+    )
+    matrices = max(
+        (each.matrices + each.reads_distances for each in traits), default=0
+    )  # the mapped file too
+    cost = Cost(
+        plan.census.images,
+        seconds_per_image=0.0003 * fits,
+        seconds_per_million_pairs=(0.5 if matrices else 0.15) * fits,
+        matrices=matrices,
+        extra_mb=16 * largest_mb([folder.feature(pair.feature) for pair in pairs]),
+    )
+    needs = feature_receipts(subject, [pair.feature for pair in pairs])
+    return Job("cluster", arguments, needs, [folder.census], cost=cost)
+
+
+def cluster_receipts(subject: Subject, pairs: list[Pair]) -> list[Path]:
+    plan = subject.plan
+    return [
+        subject.folder.receipt("cluster", name)
+        for name, held in plan.cluster_batches.items()
+        if set(pairs).intersection(held + plan.timed_together if name == TIMING else held)
+    ]
+
+
+def all_receipts(subject: Subject) -> list[Path]:
+    """Of every feature and method that the run needs; or the file whose rule refuses them."""
+    plan, folder = subject.plan, subject.folder
+    if plan.refusal():
+        return [folder.refusal("admit")]
+    receipts = cluster_receipts(subject, plan.all_pairs)
+    for batch in plan.feature_batches:
+        receipts += [*extraction_receipts(subject, batch), folder.receipt("gather", batch)]
+    return receipts
+
+
+def single_file(subject: Subject, file: str) -> Job:
+    needs = [subject.folder.census, *all_receipts(subject)]
+    return Job(
+        "single_file", {"file": str(subject.folder.root / file)}, needs, watches=subject.last_voided
+    )

@@ -1,0 +1,191 @@
+"""The jobs that score, tabulate, draw and publish."""
+
+from pathlib import Path
+
+from hscbench.clustering.method import EXTERNAL
+from hscbench.datasets.registry import COLLECTIONS
+from hscbench.planning.invocation import Invocation, Subject
+from hscbench.planning.jobs.job import Job
+from hscbench.planning.jobs.methods import all_receipts, cluster_receipts, feature_receipts
+from hscbench.planning.paths import RANKS, Folder
+from hscbench.planning.resources import Cost, largest_mb
+from hscbench.planning.studies import STUDIES
+from hscbench.reporting.context import Context, Look
+from hscbench.support.fingerprint import PACKAGE, digest, module_digest
+
+
+def _context(subject: Subject, study: str) -> Context:
+    plan, methods = subject.plan, subject.methods
+    features = {name: methods.features[name] for name in plan.features(study)}
+    return Context(
+        study=study,
+        request=STUDIES[study].pairs(methods, False),
+        pairs=plan.pairs(study),
+        repeats=plan.repeats,
+        metrics={name: feature.metric for name, feature in features.items()},
+        pretrained=[name for name, feature in features.items() if feature.pretrained],
+        imported=[EXTERNAL, *(name for name, f in features.items() if f.takes == "table")],
+        left_out=list(plan.left_out(study).values()),
+        on_reference=subject.origin.has_reference,
+        departures=methods.departures(plan.pairs(study), list(features)),
+    )
+
+
+def _results(subject: Subject, study: str) -> list[Path]:
+    """What a study reads, or the file whose rule says why it cannot be made."""
+    plan, folder = subject.plan, subject.folder
+    if study not in plan.studies:
+        return [folder.refusal("admit")]
+    needs = feature_receipts(subject, plan.features(study)) + cluster_receipts(
+        subject, plan.pairs(study)
+    )
+    return [
+        folder.census,
+        *needs,
+        *([folder.keyword_labels, folder.keyword_sizes] if STUDIES[study].needs_keywords else []),
+    ]
+
+
+def _cost(subject: Subject, study: str) -> Cost:
+    plan = subject.plan
+    features = largest_mb([subject.folder.feature(name) for name in plan.features(study)])
+    matrices = 1 if STUDIES[study].needs_classes else 0
+    return Cost(
+        plan.census.images, seconds_per_image=0.02, matrices=matrices, extra_mb=3 * features
+    )
+
+
+def study_part(subject: Subject, study: str, part: str) -> Job:
+    arguments = {"context": _context(subject, study), "part": part}
+    cost = Cost(subject.plan.census.images, seconds_per_million_pairs=100, matrices=3)
+    return Job(f"studies/{study}_part", arguments, _results(subject, study), cost=cost)
+
+
+def tabulate(subject: Subject, study: str) -> Job:
+    traits, needs = STUDIES[study], _results(subject, study)
+    if study in subject.plan.studies:
+        needs += [subject.folder.study_part(study, part) for part in traits.parts]
+    arguments = {"context": _context(subject, study)} | subject.settings.model_dump(
+        include=set(traits.settings)
+    )
+    return Job(f"studies/{study}", arguments, needs, cost=_cost(subject, study))
+
+
+def draw(subject: Subject, study: str) -> Job:
+    settings, module = subject.settings, f"hscbench.reporting.{study}.figures"
+    look = Look(settings.figure_width, settings.figure_font, settings.figure_font_size)
+    arguments = {"study": study, "module": module, "look": look, "formats": settings.figure_formats}
+    needs = [subject.folder.section(study), *STUDIES[study].drawn(subject.folder, ["csv"])]
+    return Job("draw", arguments, needs, watches=module_digest(module))
+
+
+def gallery(subject: Subject, study: str) -> Job:
+    arguments = {"context": _context(subject, study), "options": subject.scan.options}
+    needs = [subject.folder.section(study), *_results(subject, study)]
+    return Job(str(STUDIES[study].gallery), arguments, needs, cost=_cost(subject, study))
+
+
+def study_files(subject: Subject, study: str) -> list[Path]:
+    traits, folder = STUDIES[study], subject.folder
+    return traits.tabulated(folder) + traits.drawn(folder, list(subject.settings.figure_formats))
+
+
+def _parameters(subject: Subject) -> dict[str, object]:
+    """The settings, and what they came to for each method."""
+    plan, methods = subject.plan, subject.methods
+    features = dict.fromkeys(name for study in plan.studies for name in plan.features(study))
+    used = {
+        pair.algorithm: methods.method(pair) for pair in plan.all_pairs if pair.feature != EXTERNAL
+    }
+    # Of the keys that describe collections, only this one's are its business.
+    others = {
+        key
+        for each in COLLECTIONS.values()
+        if each != subject.origin
+        for key in (each.copy_setting, each.urls_setting)
+        if key
+    }
+    settings = subject.settings.model_dump(exclude={"collections", *others})
+    return (
+        settings
+        | subject.collection.model_dump()
+        | {
+            "studies": plan.studies,
+            "repeats": plan.repeats,
+            "features_used": {
+                name: {"distance": methods.features[name].metric, "target": each.function}
+                | {"parameters": each.parameters, "code": each.state}
+                for name, each in zip(features, map(methods.extractor, features), strict=True)
+            },
+            "algorithms_used": {
+                name: {"target": each.estimator, "code": each.state}
+                | {"parameters": methods.algorithms[name].parameters}
+                for name, each in used.items()
+            },
+        }
+    )
+
+
+def publish(subject: Subject) -> Job:
+    plan, folder, formats = subject.plan, subject.folder, subject.settings.figure_formats
+    needs = [folder.source, folder.census, *all_receipts(subject)]
+    for study in [] if plan.refusal() else plan.studies:
+        needs += [folder.section(study), *study_files(subject, study)]
+        needs += map(folder.picture, STUDIES[study].figures)
+        needs += [folder.gallery(study)] if STUDIES[study].gallery else []
+    arguments = {
+        "studies": plan.studies,
+        "pairs": plan.all_pairs,
+        "features": sorted({name for study in plan.studies for name in plan.features(study)}),
+        "galleries": [study for study in plan.studies if STUDIES[study].gallery],
+        "scored": [study for study in plan.studies if STUDIES[study].scored],
+        "formats": formats,
+        "clusters": plan.repeats.clusters,
+        "parameters": _parameters(subject),
+    }
+    templates = sorted(PACKAGE.glob("reporting/templates/*.*"))
+    return Job(
+        "publish",
+        arguments,
+        needs,
+        watches=digest([file.read_bytes() for file in templates], subject.last_voided),
+    )
+
+
+def _every_file(subject: Subject) -> list[Path]:
+    """Snakemake remakes a deleted file only if a target asks for it."""
+    return [*subject.folder.published, *publish(subject).needs]
+
+
+def supporting_files(run: Invocation) -> list[Path]:
+    subjects = [subject for subject in run.active if subject.request.asked]
+    return [file for each in subjects for file in _every_file(each)] + (RANKS if run.ranked else [])
+
+
+def rank(run: Invocation) -> Job:
+    return Job("rank", {"studies": run.ranked}, [Folder(name).report for name in run.ranked])
+
+
+def verify(subject: Subject) -> Job:
+    tolerances = {name: feature.tolerance for name, feature in subject.methods.features.items()}
+    return Job("verify", {"tolerances": tolerances}, _every_file(subject))
+
+
+def renew_reference(subject: Subject) -> Job:
+    plan, folder = subject.plan, subject.folder
+    copies = [
+        folder.images,
+        folder.scores,
+        folder.provenance,
+        *map(folder.clusters, plan.all_pairs),
+    ]
+    copies += [file for study in plan.studies for file in study_files(subject, study)]
+    extractors = [
+        subject.methods.extractor(n) for names in plan.feature_batches.values() for n in names
+    ]
+    arguments = {
+        "copies": [str(file.relative_to(folder.root)) for file in copies],
+        "extractors": [each for each in extractors if each.takes == "image"],
+        "max_side": subject.settings.max_side,
+    }
+    return Job("renew_reference", arguments, _every_file(subject))

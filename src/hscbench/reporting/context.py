@@ -1,0 +1,26 @@
+"""What the reporting jobs are told of the run. Planning builds it, so nothing heavy is imported."""
+
+from dataclasses import dataclass, field
+
+from hscbench.clustering.method import Pair, Repeats
+
+
+@dataclass(frozen=True)
+class Context:
+    study: str
+    repeats: Repeats
+    request: list[Pair] = field(default_factory=list)  # what the settings ask for
+    pairs: list[Pair] = field(default_factory=list)  # what that came to on this collection
+    metrics: dict[str, str] = field(default_factory=dict)  # by feature
+    pretrained: list[str] = field(default_factory=list)
+    imported: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # reasons
+    on_reference: bool = False  # this is the collection on which we chose our readings
+    departures: dict[str, str] = field(default_factory=dict)  # from the defaults, by method
+
+
+@dataclass(frozen=True)
+class Look:
+    width: float
+    font: str
+    font_size: float

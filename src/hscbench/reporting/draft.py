@@ -1,0 +1,74 @@
+"""A section while it is being built: with the data behind each table and figure."""
+
+import math
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from hscbench.clustering.method import CHANCE
+from hscbench.evaluation.columns import MEASURES
+from hscbench.evaluation.tables import text_columns
+from hscbench.reporting.context import Context
+from hscbench.reporting.markup import Table
+from hscbench.reporting.section import Figure, Section
+from hscbench.support.storage import UNDEFINED
+
+HALVES = "random halves of the images that all methods share"
+
+
+def shown(value: float, form: str = ".3f") -> str:
+    no_minus_zero = f"z{form}" if form.startswith(".") else form
+    return UNDEFINED if math.isnan(value) else f"{value:{no_minus_zero}}".replace("-", "−")
+
+
+def shown_seconds(value: float) -> str:
+    return shown(value, ".3f" if value < 10 else ".1f")
+
+
+def shown_interval(centre: float, high: float, form: str = ".3f") -> str:
+    return shown(centre, form) + ("" if math.isnan(high) else f" ± {high - centre:.3f}")
+
+
+def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
+    """What departs from the defaults, and which algorithms made another number of clusters."""
+    changed = "; ".join(f"{name} with {how}" for name, how in context.departures.items())
+    sentences = [f"Not the defaults: {changed}."] if changed else []
+    asked = context.repeats.clusters
+    for name, counts in (
+        [] if scores is None else scores.groupby("algorithm", sort=False)["clusters"]
+    ):
+        if name != CHANCE.algorithm and (counts != asked).any():
+            span = " to ".join(
+                dict.fromkeys(f"{count:,}" for count in (counts.min(), counts.max()))
+            )
+            sentences.append(
+                f"The clusters that {name} made number {span}, where {asked:,} were asked for."
+            )
+    return " ".join(sentences)
+
+
+@dataclass
+class Draft:
+    section: Section
+    remark: str = ""  # for every table and figure
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    figures: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def add_table(self, table: Table, data: pd.DataFrame) -> None:
+        """The data are unrounded, for the CSV file."""
+        table.remark = self.remark
+        self.section.tables.append(table)
+        self.tables[table.name] = data.assign(remark=self.remark) if self.remark else data
+
+    def add_figure(self, name: str, caption: str, data: pd.DataFrame) -> None:
+        self.section.figures.append(
+            Figure(name, f"{caption} {self.remark}".strip(), text_columns(data))
+        )
+        self.figures[name] = data
+
+    def add_scores(self, means: pd.DataFrame) -> None:
+        """Make every mean score a number that prose can cite."""
+        for (feature, algorithm), row in means.iterrows():
+            for score in MEASURES:
+                show = shown_seconds if score == "seconds" else shown
+                self.section.numbers[f"{score}_{feature}_{algorithm}"] = show(row[score])

@@ -1,0 +1,1 @@
+"""What every stage uses: files, threads, kernels, limits and users' code."""

@@ -1,0 +1,100 @@
+"""Numba kernels, cached on disk so that they are never stale and jobs can share them.
+
+Numba's public `cache=True` is safe for neither. It checks only the file of the function itself,
+so it misses an edit to a callee in another file. And it numbers its files through one index,
+without a lock, so two jobs that compile different signatures at once can load each other's code.
+Its settings change neither, so this extends its private cache, and pyproject.toml bounds its
+version. tests/test_jit.py holds both properties.
+"""
+
+import inspect
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
+from platformdirs import user_cache_path
+
+from hscbench.support.fingerprint import digest, source_digest
+
+
+class _Entries:
+    """One file for each compiled signature, named by all that the code depends on."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hscbench")
+        sources = source_digest(Path(inspect.getfile(function)))
+        self.folder = Path(root, "kernels", sources)
+
+    def _file(self, key: tuple[Any, ...]) -> Path:
+        signature, processor = key[:2]
+        # Kernels from one factory differ only in the functions and constants they close over.
+        cells = [cell.cell_contents for cell in self.function.__closure__ or ()]
+        closure = [getattr(value, "__qualname__", value) for value in cells]
+        code = self.function.__code__
+        where = (code.co_qualname, code.co_firstlineno, code.co_code.hex())
+        versions = (sys.version, numba.__version__, np.__version__)
+        return self.folder / digest(where, closure, str(signature), processor, versions)
+
+    def load(self, key: tuple[Any, ...]) -> Any:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return pickle.loads(self._file(key).read_bytes())
+        return None
+
+    def save(self, key: tuple[Any, ...], compiled: Any) -> None:
+        partial = self.folder / f"partial-{os.urandom(8).hex()}"
+        # Without a writable cache, kernels are compiled anew: slower, and still right.
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(dumps(compiled))
+            partial.replace(self._file(key))
+
+
+class _Locator:
+    """Keeps Numba from making a cache folder of its own, beside sources that may be read-only."""
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls()
+
+    def _nothing(self) -> str:
+        return ""
+
+    ensure_cache_path = get_cache_path = get_source_stamp = get_disambiguator = _nothing
+
+
+class _Serialiser(CompileResultCacheImpl):
+    _locator_classes: Any = (_Locator,)
+
+
+class _Cache(FunctionCache):
+    _impl_class = _Serialiser
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file: Any = _Entries(function)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import and register all that its compiler needs, which is a fifth
+        # of a short job. Compiled code needs only the runtime.
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
+def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """`numba.njit` without the GIL and with our cache. Use as `@kernel` or `@kernel(...)`."""
+    if function is None:
+        return lambda function: kernel(function, **options)
+    compiled: Any = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
+    if compiled is not function:  # NUMBA_DISABLE_JIT returns the function itself
+        compiled._cache = _Cache(function)
+    return compiled

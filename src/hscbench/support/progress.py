@@ -1,0 +1,16 @@
+"""Progress bars for long loops."""
+
+import sys
+from collections.abc import Iterable
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
+    """Show a progress bar on a terminal, if the loop turns out to be long."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm  # a job on a cluster starts sooner without it
+
+    return tqdm(items, what, total, leave=False, delay=3)
