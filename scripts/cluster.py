@@ -3,17 +3,20 @@
 import math
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hscbench.clustering.method import EXTERNAL, Method, Repeats
-from hscbench.clustering.runner import Trial, time_in_turns
 from hscbench.clustering.runs import Run
 from hscbench.datasets.imports import read_clusters
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import admitted_images, known_ids
 from hscbench.support.storage import write_json
 from hscbench.support.tasks import Task, run_tasks
+
+if TYPE_CHECKING:
+    from hscbench.clustering.runner import Trial
 
 
 def main(
@@ -34,7 +37,9 @@ def main(
         )
         return [] if feature == EXTERNAL else [folder.record("gather", feature), *distances]
 
-    def trial(method: Method) -> Trial:
+    def trial(method: Method) -> "Trial":
+        from hscbench.clustering.runner import Trial  # a second that is saved if nothing is due
+
         feature = method.pair.feature
         distances = (
             np.asarray(np.load(folder.distances(feature), "r")) if method.reads_distances else None
@@ -51,6 +56,8 @@ def main(
         run.write_labels(folder.clusters(method.pair), ids)
 
     def write_timings() -> None:
+        from hscbench.clustering.runner import time_in_turns
+
         write_json(folder.timings, time_in_turns([*map(trial, timed)]))
 
     tasks = [

@@ -1,22 +1,14 @@
 """Some features' matrices, from wherever each comes, and their distances."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.datasets.imports import read_features
-from hscbench.datasets.scan import Decoding, Scan
-from hscbench.errors import InputError
-from hscbench.features.extraction import fit_on_collection
 from hscbench.features.extractor import Extractor
-from hscbench.features.matrix import as_matrix
-from hscbench.features.stored import restore
-from hscbench.planning.paths import REFERENCE, Folder
-from hscbench.planning.store import admitted_images, admitted_rows, known_ids
-from hscbench.support.plugins import load
-from hscbench.support.storage import file_sha256, read_json, write_array
+from hscbench.planning.matrices import Matrices
+from hscbench.planning.paths import Folder
+from hscbench.support.storage import file_sha256, write_array
 from hscbench.support.tasks import Task, run_tasks
 
 
@@ -30,43 +22,10 @@ def main(
     id_column: str | None,
     state: str,
 ) -> None:
-    images, shards = admitted_images(folder), read_json(folder.scan, Scan).shards
-    ids = [image.id for image in images]
-
-    def from_shards(name: str) -> np.ndarray:
-        vectors: dict[str, np.ndarray] = {}
-        for shard, members in shards.items():
-            decodings = read_json(folder.decodings(shard), dict[str, Decoding])
-            readable = [member for member in members if decodings[member].pixels]
-            vectors.update(zip(readable, np.load(folder.vectors(shard, name)), strict=True))
-        return as_matrix([vectors[image.checksum] for image in images], ids)
-
-    def from_reference(each: Extractor) -> np.ndarray:
-        try:
-            return restore(REFERENCE, each, options.max_side)[admitted_rows(folder)]
-        except InputError as error:
-            advice = f"It needs the photos: give them as --config {photos_setting}=PATH"
-            raise InputError(f"{error}. {advice}") from None
-
-    def matrix(each: Extractor) -> np.ndarray:
-        if each.takes == "table":
-            labels = {image.id: image.label for image in images}
-            return as_matrix(
-                read_features(Path(each.function), known_ids(folder), labels, id_column), ids
-            )
-        if each.takes == "parts":
-            parts = {name: np.load(folder.feature(name)) for name in each.parts}
-            return as_matrix(load(each.function)(parts, **each.parameters), ids)
-        if photos_setting:
-            return from_reference(each)
-        return (
-            fit_on_collection(each, images, options)
-            if each.takes == "collection"
-            else from_shards(each.name)
-        )
+    matrices, tasks = Matrices(folder, options, photos_setting, id_column), []
 
     def write_feature(each: Extractor) -> str:
-        write_array(folder.feature(each.name), matrix(each))
+        write_array(folder.feature(each.name), matrices.of(each))
         return file_sha256(folder.feature(each.name))
 
     def write_distances(name: str) -> None:
@@ -74,33 +33,15 @@ def main(
 
         write_array(folder.distances(name), pairwise(np.load(folder.feature(name)), metrics[name]))
 
-    tasks = []
     for each in extractors:
         name, record = each.name, folder.record("gather", each.name)
         needs = [folder.record("gather", part) for part in each.parts]
-        needs += [
-            folder.record("extract", shard, name) for shard in shards if each.takes == "image"
-        ]
-        settings = [each, options, state, id_column]
-        tasks.append(
-            Task(
-                f"feature {name}",
-                record,
-                [folder.feature(name)],
-                settings,
-                partial(write_feature, each),
-                needs,
-            )
-        )
-        if name in metrics:
-            tasks.append(
-                Task(
-                    f"the {metrics[name]} distance on feature {name}",
-                    folder.record("gather", name, "distances"),
-                    [folder.distances(name)],
-                    [metrics[name], state],
-                    partial(write_distances, name),
-                    [record],
-                )
-            )
+        if each.takes == "image":
+            needs += [folder.record("extract", shard, name) for shard in matrices.shards]
+        settings, work = [each, options, state, id_column], partial(write_feature, each)
+        tasks.append(Task(f"feature {name}", record, [folder.feature(name)], settings, work, needs))
+        if metric := metrics.get(name):
+            title, work_after = f"the {metric} distance on {name}", partial(write_distances, name)
+            after, products = folder.record("gather", name, "distances"), [folder.distances(name)]
+            tasks.append(Task(title, after, products, [metric, state], work_after, [record]))
     run_tasks(tasks, folder.receipt("gather", batch))

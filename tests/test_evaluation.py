@@ -240,9 +240,7 @@ def test_only_a_mixtures_n_components_is_k_unless_a_setting_says_so():
     def with_pca(n_components=7):
         return DBSCAN()
 
-    with pytest.raises(InputError, match="clusters_argument: n_components, or"):
-        trial(with_pca)
-    assert trial(with_pca, clusters_argument="none").arguments == {}
+    assert trial(with_pca).arguments == {}
     assert trial(lambda k: KMeans(k), clusters_argument="k").arguments == {"k": 3}
     assert trial(SpectralClustering).arguments == {"n_clusters": 3}
 

@@ -35,7 +35,15 @@ def test_folders_that_read_one_way(folders, labels):
 
 
 @pytest.mark.parametrize(
-    "folders", [".", "train test", "Train2017 val2017", "train/images val/images"]
+    "folders",
+    [
+        ".",
+        "train test",
+        "Train2017 val2017",
+        "train/images val/images",
+        "fold1 fold2",
+        "train unlabeled",
+    ],
 )
 def test_splits_and_shared_names_are_no_classes(folders):
     assert not any(labels_from_folders(images_in(folders)))
@@ -48,6 +56,7 @@ def test_splits_and_shared_names_are_no_classes(folders):
         ("test/ant test/bee masks/ant masks/bee", "masks/ant and test/ant", {2, 4}),
         ("train/cat train/dog test", r"no label: test/1\.jpg", {3}),
         ("cat cat/more dog", "cat holds both images and", {2, 3}),
+        ("train/cat train/dog unlabeled", r"no label: unlabeled/1\.jpg", {3}),
         ("cat dog .", r"no label: 1\.jpg", set()),
     ],
 )

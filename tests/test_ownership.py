@@ -130,3 +130,19 @@ def test_format_1_opens_whole_and_is_cleared_only_by_other_images(tmp_path, move
     picture(0, 60).save(tmp_path / "photos/red/0_0.png")
     hscbench(tmp_path, "run", "--config", "features=color")
     assert not [name for name in snapshot(results, *visible) if "ehd" in name]
+
+
+def test_new_labels_take_the_old_scores_with_them_and_keep_the_clusters(tmp_path):
+    make_collection(tmp_path / "p")
+    results = tmp_path / "results/p"
+    hscbench(
+        tmp_path, "run", "p", "sigma", "leaderboard", "--config", *QUICK, "sigma_feature=color"
+    )
+    kept = snapshot(results, "features/*", "clusters/*/*")
+    hscbench(
+        tmp_path, "run", "p", "results/p/images.csv", "--config", *QUICK, r"label_pattern=/(\d)"
+    )
+    assert snapshot(results, "features/*", "clusters/*/*") == kept
+    assert not snapshot(
+        results, "*.html", "*.tex", "scores.csv", "tables/*", "figures/*", "sheets/*/*"
+    )

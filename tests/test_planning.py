@@ -270,3 +270,15 @@ def test_only_what_differs_from_a_default_is_a_departure():
     found = plan(100, parameters=parameters, distances={"ehd": "l1", "lbp": "chi2"})
     departures = found.methods.departures(found.all_pairs, found.features("leaderboard"))
     assert departures == {"lbp": "distance=chi2", "hsc": "sigma=local"}
+
+
+def test_a_job_on_a_cluster_gets_the_same_settings_and_request():
+    config = {
+        "images": "photos",
+        "label_pattern": r"^(\d+)['\"]",
+        "parameters": {"hsc": {"sigma": 0.5}},
+    }
+    run = invoke("sigma", "results/photos/clusters/ehd/hsc.csv", **config)
+    assert re.fullmatch(r"\w+=\w+", run.handover())
+    (ours,), (theirs,) = run.active, Invocation.from_handover(run.handover(), print).active
+    assert (theirs.settings, theirs.request) == (ours.settings, ours.request)

@@ -17,4 +17,4 @@ def main(
     sizes = read_frame(folder.keyword_sizes, ["linkage"])
     named = read_frame(folder.keyword_names, ["class", "keywords"])
     settings = f"CT {keyword_constraint:g}, stop {keyword_stop:g}, least size {keyword_least_size}."
-    write_draft(folder, context, build(sizes, named, settings))
+    write_draft(folder, context, build(sizes, named, settings, context))

@@ -33,16 +33,19 @@ def wait_for_checkpoint(name, collection):
 
 # The pairs as typed: Snakemake's `config` has already turned a name such as 2024_01 into a number.
 GIVEN = workflow.config_settings
-FILES = [HOME / "config.yaml", Path("config.yaml"), *map(Path, GIVEN.configfiles)]
-SETTINGS = stop_on_mistake(load_settings, FILES, GIVEN.config_args or [])
-INVOCATION = stop_on_mistake(Invocation, SETTINGS, wait_for_checkpoint)
+if workflow.is_main_process:
+    FILES = [HOME / "config.yaml", Path("config.yaml"), *map(Path, GIVEN.configfiles)]
+    SETTINGS = stop_on_mistake(load_settings, FILES, GIVEN.config_args or [])
+    INVOCATION = stop_on_mistake(Invocation, SETTINGS, wait_for_checkpoint)
+else:
+    INVOCATION = stop_on_mistake(Invocation.from_handover, *GIVEN.config_args, wait_for_checkpoint)
+    SETTINGS = INVOCATION.settings
 STARTED = time.time()
 # Snakemake evaluates a default resource as Python, so that a partition called `all` is a function.
-SITE_NAMES = {
-    name: resource.raw
-    for name, resource in (workflow.resource_settings.default_resources or {}).items()
-    if name.startswith("slurm_") and re.fullmatch(r"[A-Za-z][\w,.-]*", str(resource.raw))
-}
+DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}
+for KEY, RESOURCE in list(DEFAULT_RESOURCES.items()):
+    if KEY.startswith("slurm_") and re.fullmatch(r"[A-Za-z][\w,.-]*", str(RESOURCE.raw)):
+        DEFAULT_RESOURCES[KEY] = RESOURCE.raw
 
 FOLDER = Folder("{collection}")
 USES_CONDA = any(each.name == "CONDA" for each in workflow.deployment_settings.deployment_method)
@@ -64,8 +67,7 @@ def get_invocation():
     """Snakemake knows the targets only once it has read the rules."""
     if workflow.is_main_process:
         stop_on_mistake(INVOCATION.take_targets, workflow.dag_settings.targets)
-    else:
-        INVOCATION.recall_targets()
+        GIVEN.config_args = [INVOCATION.handover()]
     return INVOCATION
 
 
@@ -91,7 +93,6 @@ def resources(plan_job):
     return dict(
         mem_mb=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.memory_mb(attempt),
         runtime=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.minutes(attempt),
-        **SITE_NAMES,
     )
 
 

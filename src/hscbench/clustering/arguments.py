@@ -9,8 +9,6 @@ from sklearn.base import DensityMixin
 from hscbench.clustering.method import Method
 from hscbench.errors import InputError
 
-_MAY_MEAN_K = ("k", "K", "num_clusters", "n_cluster", "nclusters", "clusters", "n_components")
-
 
 def _is_mixture(make: Callable[..., Any], parameters: dict[str, Any]) -> bool:
     try:
@@ -35,18 +33,15 @@ def _count_argument(make: Callable[..., Any], method: Method) -> str | None:
     """The argument that takes k, or None if the method chooses its own."""
     given = method.parameters
     if method.clusters_argument:
-        return None if method.clusters_argument == "none" else method.clusters_argument
+        return method.clusters_argument
     if _accepts(make, "n_clusters", given):
         return "n_clusters"
-    if _accepts(make, "n_components", given) and _is_mixture(make, given):
-        return "n_components"
-    named = inspect.signature(make).parameters
-    if doubtful := [name for name in _MAY_MEAN_K if name in named and name not in given]:
-        raise InputError(
-            f"its argument {doubtful[0]} may or may not be the number of clusters. Say so with "
-            f"clusters_argument: {doubtful[0]}, or clusters_argument: none"
-        )
-    return None
+    # Elsewhere, n_components is a number of dimensions.
+    return (
+        "n_components"
+        if _accepts(make, "n_components", given) and _is_mixture(make, given)
+        else None
+    )
 
 
 def arguments_for(
@@ -59,10 +54,12 @@ def arguments_for(
 
 
 def check_input_kind(estimator: object, method: Method) -> None:
-    """Refuse to hand an estimator one kind of matrix where it expects another."""
+    """Refuse to hand one of scikit-learn's clusterers another kind of matrix than it expects."""
+    if not any(kind.__module__.startswith("sklearn.cluster") for kind in type(estimator).__mro__):
+        return
     wanted = {
         name: value
-        for name in ("metric", "affinity", "kernel")
+        for name in ("metric", "affinity")
         if isinstance(value := getattr(estimator, name, None), str)
     }
     given = [name for name, value in wanted.items() if value.startswith("precomputed")]

@@ -8,7 +8,9 @@ from hscbench.datasets.joining import same_partition
 from hscbench.errors import InputError, some
 
 _SPLIT = re.compile(
-    r"(?P<prefix>.*[ _-])?(?P<kind>train|test|val|dev|eval)(ing|id|idation|uation)?"
+    r"(?P<prefix>.*[ _-])?"
+    r"(?P<kind>train|test|val|dev|eval|pred|extra|holdout|unlabell?ed|query|gallery|fold|split)"
+    r"(ing|id|idation|uation|ict|iction)?"
     r"([ _-]?(\d+|[ab]|set|data|images|imgs))?",
     re.IGNORECASE,
 )

@@ -107,11 +107,13 @@ class Images(Sequence[np.ndarray]):
         return _decoded(self._files[index], self._options)[0]
 
 
-def fit_on_collection(extractor: Extractor, files: list[File], options: ReadOptions) -> np.ndarray:
+def fit_on_collection(
+    extractor: Extractor, files: list[File], options: ReadOptions
+) -> list[np.ndarray]:
     """The images come in the order of their digests, which says nothing of their classes."""
     order = np.argsort([file.pixels for file in files], kind="stable")
     images = Images([files[row] for row in order], options)
     rows = [*map(_as_vector, load(extractor.function)(images, **extractor.parameters))]
     if len(rows) != len(files):
         raise InputError(f"it returned {len(rows):,} rows for {len(files):,} images")
-    return as_matrix([rows[row] for row in order.argsort()], [file.id for file in files])
+    return [rows[row] for row in order.argsort()]

@@ -10,6 +10,7 @@ from hscbench.errors import InputError, some
 from hscbench.planning.paths import RANKS, SUMMARY, Folder
 from hscbench.support.listing import is_hidden, is_results, walk
 from hscbench.support.storage import file_sha256, read_csv, recall, remove, write_bytes, write_json
+from hscbench.support.tasks import drop_void_receipts
 
 _SHEET = re.compile(r"\d+(_(most_typical|least_typical|misplaced|first|last))?\.jpg")
 
@@ -95,6 +96,8 @@ def replace_images(folder: Folder, table: Path, content: str, keep: list[Path]) 
             outdated = {file for file in outdated if not any(map(file.is_relative_to, unaffected))}
         discard(folder, outdated)
         discard_sheets(folder)
+        for rule in ("gather", "cluster"):
+            drop_void_receipts(folder.receipts / rule)
         if RANKS[0].exists() and is_results(SUMMARY.root) and folder.name in read_csv(RANKS[0]):
             for file in RANKS:
                 file.unlink(missing_ok=True)

@@ -55,7 +55,6 @@ class Folder:
     described = _Fixed(f"{OWN_NOTES}/images.json")
 
     work = _Fixed("work")
-    request = _Fixed("work/request.json")
     source = _Fixed("work/fetched.json")
     scan = _Fixed("work/scan.json")
     scan_summary = _Fixed("work/scanned.json")

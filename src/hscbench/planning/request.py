@@ -22,7 +22,7 @@ class Request:
     features: list[str] = field(default_factory=list)
     distances: list[str] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
-    any_file: bool = False
+    any_file: bool = False  # even if it is only images.csv
 
 
 @dataclass(frozen=True)

@@ -68,11 +68,6 @@ def drop_old_shards(folder: Folder) -> None:
                 remove(shard)
 
 
-def admitted_rows(folder: Folder) -> list[int]:
-    """Where the admitted images stand among all of a named collection's."""
-    return [row for row, file in enumerate(read_json(folder.files, list[File])) if file.is_usable]
-
-
 def sheet_writer(folder: Folder, study: str) -> Callable[[str, bytes], None]:
     """Removes the study's old contact sheets."""
     discard_sheets(folder, study)

@@ -96,3 +96,12 @@ def run_tasks(tasks: Sequence[Task], receipt: Path) -> None:
         whole.files |= part.files
         whole.failures += part.failures
     write_json(receipt, whole)
+
+
+def drop_void_receipts(folder: Path) -> bool:
+    """Delete those below the folder that no longer hold, and say if there were any."""
+    receipts = {file: recall(file, Receipt) for file in folder.rglob("*.json")}
+    void = [file for file, receipt in receipts.items() if not receipt or not receipt.holds()]
+    for file in void:
+        file.unlink()
+    return bool(void)

@@ -6,11 +6,11 @@ from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.labels import Labelling
 from hscbench.datasets.sources import Source, Supply
 from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS
-from hscbench.planning.invocation import Subject
 from hscbench.planning.jobs.job import Job, script_code
 from hscbench.planning.plan import SHARED, Plan
 from hscbench.planning.resources import Cost
 from hscbench.planning.studies import STUDIES
+from hscbench.planning.subject import Subject
 from hscbench.support.fingerprint import module_digest
 from hscbench.support.listing import stamp
 from hscbench.support.storage import recall
@@ -58,7 +58,7 @@ def scan(subject: Subject) -> Job:
         "code": script_code("scan"),
     }
     source = recall(subject.folder.source, Source)
-    cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=1000)
+    cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=300)
     return Job("scan", arguments, [subject.folder.source], [], stamp(given.labels or ""), cost, 4)
 
 

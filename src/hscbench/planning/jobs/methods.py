@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from hscbench.clustering.method import EXTERNAL, Pair
-from hscbench.planning.invocation import Subject
 from hscbench.planning.jobs.job import Job, script_code
 from hscbench.planning.paths import REFERENCE
 from hscbench.planning.plan import SHARED, SMALL, TIMING, batch_of, feature_batches
 from hscbench.planning.resources import Cost, largest_mb
+from hscbench.planning.subject import Subject
 from hscbench.support.fingerprint import digest
 from hscbench.support.listing import listing_digest
 
@@ -38,11 +38,11 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
     cost = Cost(
         scan.images // len(scan.shards),
         seconds_per_image=0.2 if batch == SHARED else 2,
-        extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 800,
+        extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 300,
     )
     needs = [folder.receipt("fetch_model", batch)] if with_model else []
     threads = 4 if batch == SHARED and len(scan.shards) == 1 else 1
-    return Job("extract", arguments, needs, waits_for, None, cost, threads)
+    return Job("extract", arguments, needs, waits_for, cost=cost, threads=threads)
 
 
 def extraction_receipts(subject: Subject, batch: str) -> list[Path]:
@@ -53,48 +53,37 @@ def extraction_receipts(subject: Subject, batch: str) -> list[Path]:
 
 def gather(subject: Subject, batch: str) -> Job:
     plan, folder, methods = subject.plan, subject.folder, subject.methods
-    names, census = plan.feature_batches[batch], plan.census
-    metrics = {name: methods.features[name].metric for name in names if name in plan.with_distances}
-    takes = {methods.features[name].takes for name in names}
+    features = {name: methods.features[name] for name in plan.feature_batches[batch]}
+    metrics = {name: each.metric for name, each in features.items() if name in plan.with_distances}
+    tables = [Path(each.function) for each in features.values() if each.takes == "table"]
+    census = plan.census
+    labels = census.labels if tables else ""  # a table is checked against them
     stored = "" if census.photos else listing_digest(REFERENCE)
     arguments = {
         "batch": batch,
-        "extractors": [methods.extractor(name) for name in names],
+        "extractors": [*map(methods.extractor, features)],
         "metrics": metrics,
         "options": subject.scan.options,
         "photos_setting": None if census.photos else subject.origin.copy_setting,
         "id_column": subject.collection.id_column,
-        # A table is checked against the labels.
-        "state": digest(
-            script_code("gather"), census.content, stored, "table" in takes and census.labels
-        ),
+        "state": digest(script_code("gather"), census.content, labels, stored),
     }
-    other_parts = {batch_of(methods, p) for name in names for p in methods.features[name].parts} - {
-        batch
-    }
-    needs = extraction_receipts(subject, batch) + [
-        folder.receipt("gather", b) for b in sorted(other_parts)
-    ]
-    tables = [
-        Path(methods.features[n].function) for n in names if methods.features[n].takes == "table"
-    ]
+    parts = [part for each in features.values() for part in each.parts if part not in features]
+    needs = extraction_receipts(subject, batch) + feature_receipts(subject, parts)
     cost = Cost(
         census.images,
-        seconds_per_image=2 if "collection" in takes else 0.005,
+        seconds_per_image=2 if any(f.takes == "collection" for f in features.values()) else 0.005,
         seconds_per_million_pairs=len(metrics),
         matrices=1 if metrics else 0,
         extra_mb=census.images / 30 + 20 * largest_mb(tables),
     )
-    return Job(
-        "gather", arguments, needs, [folder.census], None, cost, 8 if census.images > SMALL else 1
-    )
+    threads = 8 if census.images > SMALL else 1
+    return Job("gather", arguments, needs, [folder.census], cost=cost, threads=threads)
 
 
 def feature_receipts(subject: Subject, features: list[str]) -> list[Path]:
-    batches = dict.fromkeys(
-        batch_of(subject.methods, name) for name in features if name != EXTERNAL
-    )
-    return [subject.folder.receipt("gather", batch) for batch in batches]
+    batches = {batch_of(subject.methods, name) for name in features if name != EXTERNAL}
+    return [subject.folder.receipt("gather", batch) for batch in sorted(batches)]
 
 
 def cluster(subject: Subject, batch: str) -> Job:
@@ -111,12 +100,11 @@ def cluster(subject: Subject, batch: str) -> Job:
         "state": digest(script_code("cluster"), plan.census.content),
     }
     traits = [subject.methods.algorithms[p.algorithm] for p in pairs if p.feature != EXTERNAL]
-    fits = sum(1 if each.built_in else 10 for each in traits) * (
-        repeats.seeds + repeats.subsamples / 2
-    )
-    matrices = max(
-        (each.matrices + each.reads_distances for each in traits), default=0
-    )  # the mapped file too
+    # Nothing is known of a user's algorithm, so it gets the time of ten.
+    effort = sum(1 if each.built_in else 10 for each in traits)
+    fits = effort * (repeats.seeds + repeats.subsamples / 2)
+    # A mapped file of distances counts as memory too.
+    matrices = max((each.matrices + each.reads_distances for each in traits), default=0)
     cost = Cost(
         plan.census.images,
         seconds_per_image=0.0003 * fits,
@@ -149,7 +137,6 @@ def all_receipts(subject: Subject) -> list[Path]:
 
 
 def single_file(subject: Subject, file: str) -> Job:
+    arguments = {"file": str(subject.folder.root / file)}
     needs = [subject.folder.census, *all_receipts(subject)]
-    return Job(
-        "single_file", {"file": str(subject.folder.root / file)}, needs, watches=subject.last_voided
-    )
+    return Job("single_file", arguments, needs, watches=subject.last_voided)

@@ -1,15 +1,17 @@
 """The jobs that score, tabulate, draw and publish."""
 
+from itertools import chain
 from pathlib import Path
 
 from hscbench.clustering.method import EXTERNAL
 from hscbench.datasets.registry import COLLECTIONS
-from hscbench.planning.invocation import Invocation, Subject
+from hscbench.planning.invocation import Invocation
 from hscbench.planning.jobs.job import Job
 from hscbench.planning.jobs.methods import all_receipts, cluster_receipts, feature_receipts
 from hscbench.planning.paths import RANKS, Folder
 from hscbench.planning.resources import Cost, largest_mb
 from hscbench.planning.studies import STUDIES
+from hscbench.planning.subject import Subject
 from hscbench.reporting.context import Context, Look
 from hscbench.support.fingerprint import PACKAGE, digest, module_digest
 
@@ -17,6 +19,10 @@ from hscbench.support.fingerprint import PACKAGE, digest, module_digest
 def _context(subject: Subject, study: str) -> Context:
     plan, methods = subject.plan, subject.methods
     features = {name: methods.features[name] for name in plan.features(study)}
+    departures = methods.departures(plan.pairs(study), list(features))
+    own = subject.settings.model_dump(include=set(STUDIES[study].settings), exclude_defaults=True)
+    if own:
+        departures[study] = ", ".join(f"{key}={value}" for key, value in own.items())
     return Context(
         study=study,
         request=STUDIES[study].pairs(methods, False),
@@ -27,7 +33,7 @@ def _context(subject: Subject, study: str) -> Context:
         imported=[EXTERNAL, *(name for name, f in features.items() if f.takes == "table")],
         left_out=list(plan.left_out(study).values()),
         on_reference=subject.origin.has_reference,
-        departures=methods.departures(plan.pairs(study), list(features)),
+        departures=departures,
     )
 
 
@@ -36,23 +42,18 @@ def _results(subject: Subject, study: str) -> list[Path]:
     plan, folder = subject.plan, subject.folder
     if study not in plan.studies:
         return [folder.refusal("admit")]
-    needs = feature_receipts(subject, plan.features(study)) + cluster_receipts(
-        subject, plan.pairs(study)
-    )
-    return [
-        folder.census,
-        *needs,
-        *([folder.keyword_labels, folder.keyword_sizes] if STUDIES[study].needs_keywords else []),
-    ]
+    needs = [folder.census, *feature_receipts(subject, plan.features(study))]
+    needs += cluster_receipts(subject, plan.pairs(study))
+    if STUDIES[study].needs_keywords:
+        needs += [folder.keyword_labels, folder.keyword_sizes]
+    return needs
 
 
 def _cost(subject: Subject, study: str) -> Cost:
     plan = subject.plan
-    features = largest_mb([subject.folder.feature(name) for name in plan.features(study)])
+    megabytes = 3 * largest_mb([*map(subject.folder.feature, plan.features(study))])
     matrices = 1 if STUDIES[study].needs_classes else 0
-    return Cost(
-        plan.census.images, seconds_per_image=0.02, matrices=matrices, extra_mb=3 * features
-    )
+    return Cost(plan.census.images, seconds_per_image=0.02, matrices=matrices, extra_mb=megabytes)
 
 
 def study_part(subject: Subject, study: str, part: str) -> Job:
@@ -65,9 +66,8 @@ def tabulate(subject: Subject, study: str) -> Job:
     traits, needs = STUDIES[study], _results(subject, study)
     if study in subject.plan.studies:
         needs += [subject.folder.study_part(study, part) for part in traits.parts]
-    arguments = {"context": _context(subject, study)} | subject.settings.model_dump(
-        include=set(traits.settings)
-    )
+    settings = subject.settings.model_dump(include=set(traits.settings))
+    arguments = {"context": _context(subject, study), **settings}
     return Job(f"studies/{study}", arguments, needs, cost=_cost(subject, study))
 
 
@@ -90,40 +90,29 @@ def study_files(subject: Subject, study: str) -> list[Path]:
     return traits.tabulated(folder) + traits.drawn(folder, list(subject.settings.figure_formats))
 
 
-def _parameters(subject: Subject) -> dict[str, object]:
-    """The settings, and what they came to for each method."""
+def _parameters(subject: Subject, features: list[str]) -> dict[str, object]:
+    """The settings, and what they came to for each method. Other collections' are left out."""
     plan, methods = subject.plan, subject.methods
-    features = dict.fromkeys(name for study in plan.studies for name in plan.features(study))
-    used = {
-        pair.algorithm: methods.method(pair) for pair in plan.all_pairs if pair.feature != EXTERNAL
+    others = [each for each in COLLECTIONS.values() if each != subject.origin]
+    theirs = {key for each in others for key in (each.copy_setting, each.urls_setting) if key}
+    settings = subject.settings.model_dump(exclude={"collections", *theirs})
+    used = [methods.method(pair) for pair in plan.all_pairs if pair.feature != EXTERNAL]
+    return {
+        **settings,
+        **subject.collection.model_dump(),
+        "studies": plan.studies,
+        "repeats": plan.repeats,
+        "features_used": {
+            each.name: {"target": each.function, "parameters": each.parameters, "code": each.state}
+            | {"distance": methods.features[each.name].metric}
+            for each in map(methods.extractor, features)
+        },
+        "algorithms_used": {
+            each.pair.algorithm: {"target": each.estimator, "code": each.state}
+            | {"parameters": methods.algorithms[each.pair.algorithm].parameters}
+            for each in used
+        },
     }
-    # Of the keys that describe collections, only this one's are its business.
-    others = {
-        key
-        for each in COLLECTIONS.values()
-        if each != subject.origin
-        for key in (each.copy_setting, each.urls_setting)
-        if key
-    }
-    settings = subject.settings.model_dump(exclude={"collections", *others})
-    return (
-        settings
-        | subject.collection.model_dump()
-        | {
-            "studies": plan.studies,
-            "repeats": plan.repeats,
-            "features_used": {
-                name: {"distance": methods.features[name].metric, "target": each.function}
-                | {"parameters": each.parameters, "code": each.state}
-                for name, each in zip(features, map(methods.extractor, features), strict=True)
-            },
-            "algorithms_used": {
-                name: {"target": each.estimator, "code": each.state}
-                | {"parameters": methods.algorithms[name].parameters}
-                for name, each in used.items()
-            },
-        }
-    )
 
 
 def publish(subject: Subject) -> Job:
@@ -133,23 +122,19 @@ def publish(subject: Subject) -> Job:
         needs += [folder.section(study), *study_files(subject, study)]
         needs += map(folder.picture, STUDIES[study].figures)
         needs += [folder.gallery(study)] if STUDIES[study].gallery else []
+    features = sorted({name for study in plan.studies for name in plan.features(study)})
     arguments = {
         "studies": plan.studies,
         "pairs": plan.all_pairs,
-        "features": sorted({name for study in plan.studies for name in plan.features(study)}),
+        "features": features,
         "galleries": [study for study in plan.studies if STUDIES[study].gallery],
         "scored": [study for study in plan.studies if STUDIES[study].scored],
         "formats": formats,
         "clusters": plan.repeats.clusters,
-        "parameters": _parameters(subject),
+        "parameters": _parameters(subject, features),
     }
-    templates = sorted(PACKAGE.glob("reporting/templates/*.*"))
-    return Job(
-        "publish",
-        arguments,
-        needs,
-        watches=digest([file.read_bytes() for file in templates], subject.last_voided),
-    )
+    templates = [file.read_bytes() for file in sorted(PACKAGE.glob("reporting/templates/*.*"))]
+    return Job("publish", arguments, needs, watches=digest(templates, subject.last_voided))
 
 
 def _every_file(subject: Subject) -> list[Path]:
@@ -173,16 +158,10 @@ def verify(subject: Subject) -> Job:
 
 def renew_reference(subject: Subject) -> Job:
     plan, folder = subject.plan, subject.folder
-    copies = [
-        folder.images,
-        folder.scores,
-        folder.provenance,
-        *map(folder.clusters, plan.all_pairs),
-    ]
-    copies += [file for study in plan.studies for file in study_files(subject, study)]
-    extractors = [
-        subject.methods.extractor(n) for names in plan.feature_batches.values() for n in names
-    ]
+    copies = [folder.images, folder.scores, folder.provenance]
+    copies += map(folder.clusters, plan.all_pairs)
+    copies += chain(*(study_files(subject, study) for study in plan.studies))
+    extractors = map(subject.methods.extractor, chain(*plan.feature_batches.values()))
     arguments = {
         "copies": [str(file.relative_to(folder.root)) for file in copies],
         "extractors": [each for each in extractors if each.takes == "image"],

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from hscbench.reporting.draft import Draft, shown
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import Draft, remark_on, shown
 from hscbench.reporting.markup import Table
 from hscbench.reporting.section import Section
 
@@ -24,7 +25,7 @@ def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     return Table("keyword_linkages", caption, header, rows, text_columns=2), data
 
 
-def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str) -> Draft:
+def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str, context: Context) -> Draft:
     classes = Table(
         "keyword_classes",
         "The reference classes, by constrained diameter and the filter.",
@@ -49,7 +50,8 @@ def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str) -> Draft:
         "linkage.",
         numbers,
     )
-    draft = Draft(section, settings)
+    section.notes.append(settings)
+    draft = Draft(section, remark_on(context))
     draft.add_table(*_linkages(sizes))
     draft.add_table(classes, named)
     caption = "The size of each keyword class before the filter, largest first."

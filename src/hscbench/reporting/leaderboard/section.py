@@ -133,16 +133,21 @@ def _winners(methods: pd.DataFrame, context: Context) -> Section:
             f"{key}_accuracy": shown(100 * best["accuracy"], ".1f"),
             f"{key}_clusters": f"{best['clusters']:.6g}",
             f"{key}_ties": str(max(0, rows["ties_with_best"].sum() - 1)),
+            f"{key}_last_tie": str(rows["ties_with_best"].sum()),
         }
         sentence = (
             f"{block}: the highest ARI is {{{key}_score}}, by {{{key}_method}}, with "
             f"{{{key}_clusters}} clusters and {{{key}_accuracy}}% matched accuracy"
         )
         if len(rows) > 1 and rows["ties_with_best"].iloc[1]:
-            sentence += f"; {{{key}_ties}} more within noise of it"
+            sentence += f"; the methods down to place {{{key}_last_tie}} are within noise of it"
         elif len(rows) > 1:
             tested = rows["difference_high"].notna().iloc[1]
-            sentence += "; its lead is beyond noise" if tested else "; its lead was not tested"
+            sentence += (
+                "; its lead over the next is beyond noise"
+                if tested
+                else "; its lead was not tested"
+            )
         sentences.append(sentence + ".")
     if HYBRID in methods.set_index(PAIR).index and not set(HYBRID) & context.departures.keys():
         sentences.append("The paper's method, hsc on ehd, has ARI {ari_ehd_hsc}.")

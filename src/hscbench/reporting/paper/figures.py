@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -16,18 +15,16 @@ _MOST_BARS = 12
 def figure3(sizes: pd.DataFrame, style: Style) -> Figure:
     figure = style.figure(0.62 * style.width)
     axes: Any = figure.subplots()
-    palette = dict(zip(PAPER_METHODS, COLOURS, strict=False))
-    common = {"x": "rank", "y": "size", "hue": "algorithm", "palette": palette, "ax": axes}
-    if sizes["rank"].max() <= _MOST_BARS:
-        sns.barplot(
-            sizes, **common, errorbar=None, saturation=1, edgecolor=INK, linewidth=0.3, width=0.88
-        )
-        for bars in axes.containers:
-            axes.bar_label(bars, fontsize=0.9 * style.small, rotation=90, padding=1.5)
-        axes.margins(y=0.13)
-    else:
-        sns.lineplot(sizes, **common, style="algorithm", errorbar=None)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    looks = zip(PAPER_METHODS, COLOURS, ("-", "--", ":"), (-0.29, 0, 0.29), strict=False)
+    for algorithm, colour, dashes, shift in looks:
+        rows, shared = sizes[sizes["algorithm"] == algorithm], {"color": colour, "label": algorithm}
+        if sizes["rank"].max() > _MOST_BARS:
+            axes.plot(rows["rank"], rows["size"], dashes, **shared)
+            continue
+        bars = axes.bar(rows["rank"] + shift, rows["size"], 0.29, ec=INK, lw=0.3, **shared)
+        axes.bar_label(bars, fontsize=0.9 * style.small, rotation=90, padding=1.5)
+        axes.margins(x=0.01, y=0.13)
+    axes.xaxis.set_major_locator(MaxNLocator(_MOST_BARS, integer=True))
     axes.set(xlabel="Cluster, largest first", ylabel="Images")
     axes.legend(title=None, loc="upper right")
     return figure
