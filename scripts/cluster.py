@@ -1,17 +1,19 @@
 """Some algorithms on some features: for each, every seed and every half."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hscbench.clustering.method import EXTERNAL, Method, Repeats
+from hscbench.clustering.method import EXTERNAL, Method, Pair, Repeats
 from hscbench.clustering.runs import Run
 from hscbench.datasets.imports import read_clusters
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import admitted_images, known_ids
+from hscbench.support.parallel import thread_count
 from hscbench.support.storage import write_json
 from hscbench.support.tasks import Task, run_tasks
 
@@ -25,10 +27,14 @@ def main(
     methods: list[Method],
     timed: list[Method],
     repeats: Repeats,
+    with_halves: list[Pair],
     id_column: str | None,
     state: str,
 ) -> None:
     ids = [image.id for image in admitted_images(folder)]
+
+    def repeats_of(method: Method) -> Repeats:
+        return repeats if method.pair in with_halves else replace(repeats, subsamples=0)
 
     def needs(method: Method) -> list[Path]:
         feature = method.pair.feature
@@ -44,7 +50,7 @@ def main(
         distances = (
             np.asarray(np.load(folder.distances(feature), "r")) if method.reads_distances else None
         )
-        return Trial(method, repeats, np.load(folder.feature(feature)), distances)
+        return Trial(method, repeats_of(method), np.load(folder.feature(feature)), distances)
 
     def write_run(method: Method) -> None:
         if method.pair.feature == EXTERNAL:
@@ -65,7 +71,7 @@ def main(
             f"algorithm {each.pair}",
             folder.record("cluster", *each.pair),
             [folder.run(each.pair), folder.clusters(each.pair)],
-            [each, repeats, id_column, state],
+            [each, repeats_of(each), id_column, state],
             partial(write_run, each),
             needs(each),
         )
@@ -78,4 +84,4 @@ def main(
         )
         needed = [file for each in timed for file in needs(each)]
         tasks.append(Task("timing", record, [folder.timings], settings, write_timings, needed))
-    run_tasks(tasks, folder.receipt("cluster", batch))
+    run_tasks(tasks, folder.receipt("cluster", batch), workers=thread_count())

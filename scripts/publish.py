@@ -6,6 +6,7 @@ from typing import Any
 from hscbench.clustering.method import Pair
 from hscbench.datasets.census import Census
 from hscbench.datasets.sources import Source
+from hscbench.errors import merged
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import feature_record, run_record
 from hscbench.reporting.pages import paper_tex, report_html
@@ -42,7 +43,7 @@ def main(
     provenance = provenance_of(
         folder.name, source, census, clusters, parameters, checksums, versions, rows
     )
-    reasons = dict.fromkeys(each for record in records.values() for each in record.receipt.failures)
+    reasons = merged(each for record in records.values() for each in record.receipt.failures)
     failures = provenance["failures"] = [f"Failed: {without_paths(reason)}" for reason in reasons]
     write_json(folder.provenance, provenance, indent=2)
 

@@ -169,7 +169,7 @@ def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_scor
     ).section
     assert "with 2 clusters" in section.finding_text and "(k=2)" in section.tables[0].rows[0][1]
     for text in (*(t.to_latex() for t in section.tables), *(f.caption for f in section.figures)):
-        assert "own made number 2, where 5 were asked for" in text
+        assert "own made 2 clusters, where 5 were asked for" in text
 
 
 def test_without_labels_the_record_recommends_and_the_silhouette_does_not():

@@ -340,8 +340,9 @@ def test_a_collection_has_one_scale_and_an_image_that_it_flattens_is_refused():
     assert choose_range("uint16", {"dark": (10, 900), "bright": (50, 4000)}) == (0, 4095)
     dark = tiff(GREY.astype(np.uint16) * 4)
     np.testing.assert_array_equal(read_image(dark, value_range=(0, 4095))[..., 0], GREY // 4)
-    with pytest.raises(InputError, match="come out flat"):
-        read_image(tiff(np.float32(GREY / 1000)), value_range=(0, 255))
+    for divisor in (1000, 255):
+        with pytest.raises(InputError, match="come out flat"):
+            read_image(tiff(np.float32(GREY / divisor)), value_range=(0, 255))
     with pytest.raises(InputError, match=r"c spans the most.*value_range="):
         choose_range("float", {"a": (0, 200), "b": (0, 190), "c": (-9999, 200)})
 

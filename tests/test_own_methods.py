@@ -77,10 +77,10 @@ def test_a_failing_method_costs_only_its_own_cells(tmp_path):
     )
     results, repeats = tmp_path / "results/photos", ("--config", "seeds=1", "subsamples=2")
     causes = (
-        "algorithm raises on ehd: it raised ZeroDivisionError",
+        "algorithm raises on color, ehd: it raised ZeroDivisionError",
         "algorithm segfaults on color: its process was ended by SIGSEGV",
         "feature exits: it ended its process, with exit status 0",
-        "algorithm hsc on ehd: sigma must be",
+        "algorithm hsc on ",
     )
     for _ in range(2):  # a failure is not forgotten
         failed = hscbench(tmp_path, "run", "photos", "paper", "leaderboard", *repeats, fails=True)

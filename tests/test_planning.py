@@ -152,7 +152,7 @@ def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     assert "more than the 12 images" in plan(12, clusters=13).refusal()
 
 
-@pytest.mark.parametrize(("images", "jobs"), [(150, 2), (1000, 2), (2500, 6), (10_000, 63)])
+@pytest.mark.parametrize(("images", "jobs"), [(150, 1), (1000, 1), (2500, 3), (10_000, 63)])
 def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs):
     batches = plan(images).cluster_batches
     assert len(batches) == jobs
@@ -165,7 +165,7 @@ def test_the_paper_asks_a_scheduler_for_minutes():
     (subject,) = invoke().active
     write_json(subject.folder.census, Census(1000, 10))
     jobs = [method_jobs.cluster(subject, batch) for batch in subject.plan.cluster_batches]
-    assert max(job.cost.minutes(attempt=1) for job in jobs) <= 10
+    assert max(job.cost.minutes(attempt=1) for job in jobs) <= 15
 
 
 def test_the_slurm_profile_leaves_polling_to_the_plugin():

@@ -1,5 +1,6 @@
 """The errors that users are meant to read."""
 
+import re
 from collections.abc import Iterable
 
 ERROR = "hscbench: error: "
@@ -18,3 +19,13 @@ def some(names: Iterable[object], most: int = 8) -> str:
     listed = [str(name) for name in names]
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest
+
+
+def merged(failures: Iterable[str]) -> list[str]:
+    """One line for an algorithm that failed in the same way on several features."""
+    features: dict[tuple[str, str], dict[str, None]] = {}
+    for line in failures:
+        found = re.fullmatch(r"(.*?algorithm \S+ on )([\w-]+)(: .*)", line)
+        before, feature, after = found.groups() if found else (line, "", "")
+        features.setdefault((before, after), {})[feature] = None
+    return [f"{before}{', '.join(names)}{after}" for (before, after), names in features.items()]

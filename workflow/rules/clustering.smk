@@ -1,4 +1,5 @@
-# Cluster labels. Each method runs on one thread, so its labels and times do not depend on --cores.
+# Cluster labels. A job's threads are workers that share out its methods. Each method runs on one
+# thread, so that its labels and times do not depend on --cores.
 
 
 rule cluster:

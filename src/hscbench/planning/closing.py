@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hscbench.datasets.census import Census
 from hscbench.datasets.sources import Source
-from hscbench.errors import ERROR
+from hscbench.errors import ERROR, merged
 from hscbench.planning.invocation import Invocation, Subject
 from hscbench.planning.paths import RANKS, SUMMARY
 from hscbench.planning.studies import STUDIES
@@ -67,4 +67,4 @@ def errors(run: Invocation, started: float) -> list[str]:
                     )
         for file in sorted(folder.receipts.rglob("*.json")):
             lines += [start + each for each in (recall(file, Receipt) or Receipt({})).failures]
-    return list(dict.fromkeys(lines))
+    return merged(lines)

@@ -14,9 +14,9 @@ from hscbench.planning.studies import STUDIES
 from hscbench.support.memory import GB, matrix_bytes
 
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
-TIMING = "2"  # the batch that times some methods in turns, beside any that it clusters
+TIMING = "1"  # the batch that times some methods in turns, beside any that it clusters
 SMALL = 2_500  # images, up to which a method takes seconds
-_IMAGES_IN_A_BATCH = 32_000  # summed over its methods: several times the cost of starting a job
+_IMAGES_IN_A_BATCH = 64_000  # summed over its methods: a minute of work, at the most
 # Up to this many images: seeds, subsamples.
 _REPEATS = ((SMALL, 10, 10), (20_000, 3, 5), (math.inf, 1, 0))
 
@@ -147,6 +147,12 @@ class Plan:
         return {*_features_of(pairs), *self.request.distances}
 
     @cached_property
+    def with_halves(self) -> set[Pair]:
+        """The methods whose scores get an interval. Without labels there are no scores."""
+        compared = (STUDIES[study].compared or self.pairs(study) for study in self.studies)
+        return set(self.request.pairs).union(*compared) if self.census.classes else set()
+
+    @cached_property
     def cluster_batches(self) -> dict[str, list[Pair]]:
         """A small collection's built-in methods share a few jobs; a large one's each have one.
 
@@ -161,9 +167,8 @@ class Plan:
                 shared.append(pair)
             else:
                 batches.setdefault(pair.algorithm, []).append(pair)
-        count = 2 * math.ceil(len(shared) * self.census.images / (2 * _IMAGES_IN_A_BATCH))
-        shared.sort(key=lambda pair: pair.algorithm)  # so that the slow ones are dealt out evenly
-        batches |= {str(i + 1): shared[i::count] for i in range(min(count, len(shared)))}
+        count = min(len(shared), math.ceil(len(shared) * self.census.images / _IMAGES_IN_A_BATCH))
+        batches |= {str(number + 1): shared[number::count] for number in range(count)}
         return ({TIMING: []} if self.timed_together else {}) | batches
 
     @cached_property

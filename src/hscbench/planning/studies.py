@@ -21,6 +21,7 @@ class Study:
     # The methods whose labels it reads, given whether the descriptors are the stored ones.
     pairs: Callable[[Methods, bool], list[Pair]] = lambda methods, stored: []
     features: Callable[[Methods], list[str]] = lambda methods: []  # that it reads beside theirs
+    compared: tuple[Pair, ...] | None = None  # those that need intervals, if not all do
     timed_together: tuple[Pair, ...] = ()
     runs_itself: tuple[str, ...] = ()  # algorithms, which must fit in memory too
     settings: tuple[str, ...] = ()  # that its script takes
@@ -46,6 +47,7 @@ STUDIES = {
         ("figure3", "figure4"),
         other_files=lambda folder: [folder.claims],
         pairs=lambda methods, stored: paper.PAPER_PAIRS,
+        compared=(*paper.THE_THREE, *paper.BASELINE_PAIRS),
         timed_together=tuple(paper.THE_THREE),
         gallery="gallery",
         scored=True,

@@ -41,9 +41,8 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
             span = " to ".join(
                 dict.fromkeys(f"{count:,}" for count in (counts.min(), counts.max()))
             )
-            sentences.append(
-                f"The clusters that {name} made number {span}, where {asked:,} were asked for."
-            )
+            noun = "cluster" if span == "1" else "clusters"
+            sentences.append(f"{name} made {span} {noun}, where {asked:,} were asked for.")
     return " ".join(sentences)
 
 

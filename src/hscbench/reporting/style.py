@@ -61,7 +61,8 @@ def blank(style: Style, words: str) -> Figure:
 def plain_log_axis(axis: Any) -> None:
     """Numbers such as 0.1 on a log axis; its usual powers of ten are maths, which is off."""
     low, high = axis.get_view_interval()
-    axis.set_major_locator(mpl.ticker.LogLocator(subs=(1,) if high > 100 * low else (1, 3)))
+    steps = (1,) if high > 100 * low else (1, 3) if high > 10 * low else (1, 2, 5)
+    axis.set_major_locator(mpl.ticker.LogLocator(subs=steps))
     axis.set_major_formatter("{x:g}")
     axis.set_minor_locator(mpl.ticker.NullLocator())
 

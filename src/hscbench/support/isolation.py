@@ -1,11 +1,10 @@
-"""Runs steps in a child process, so that one which crashes does not take the others with it."""
+"""Runs steps in child processes, so that one which crashes does not take the others with it."""
 
 import multiprocessing
+import os
 import signal
 from collections.abc import Callable
 from typing import Any
-
-from hscbench.support.progress import progress
 
 
 def _how_it_ended(status: int) -> str:
@@ -26,28 +25,37 @@ def _stop_workers() -> None:
 
 
 def run_isolated(
-    count: int, step: Callable[[int], None], crashed: Callable[[int, str], None]
+    count: int, step: Callable[[int], None], crashed: Callable[[int, str], None], workers: int = 1
 ) -> None:
-    """Take each step in order. What a step raises is raised here; `crashed` hears of a crash."""
+    """Take each step, beginning them in order. What a step raises is raised here; `crashed` hears
+    of a crash. Each of several workers has one thread."""
     context = multiprocessing.get_context("fork")
-    current: Any = context.RawValue("i", 0)
+    following: Any = context.Value("i", 0)
+    current: Any = context.RawArray("i", workers)  # each worker's step
     raised = context.SimpleQueue()
 
-    def take_steps() -> None:
+    def take_steps(worker: int) -> None:
+        if workers > 1:
+            os.environ["OMP_NUM_THREADS"] = "1"
         try:
-            for index in progress(range(current.value, count), "methods"):
-                step(index)
-                current.value = index + 1
+            while True:
+                with following.get_lock():
+                    current[worker], following.value = following.value, following.value + 1
+                if current[worker] >= count:
+                    break
+                step(current[worker])
         except (Exception, KeyboardInterrupt) as error:
+            following.value = current[worker] = count
             raised.put(error)
         _stop_workers()
 
-    while current.value < count:
-        child = context.Process(target=take_steps)
-        child.start()
-        child.join()
+    while following.value < count:
+        children = [context.Process(target=take_steps, args=[each]) for each in range(workers)]
+        for child in children:
+            child.start()
+        for worker, child in enumerate(children):
+            child.join()
+            if current[worker] < count:
+                crashed(current[worker], _how_it_ended(child.exitcode or 0))
         if not raised.empty():
             raise raised.get()
-        if current.value < count:
-            crashed(current.value, _how_it_ended(child.exitcode or 0))
-            current.value += 1

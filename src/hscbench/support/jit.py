@@ -19,7 +19,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -82,12 +81,6 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file: Any = _Entries(function)
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba would first import and register all that its compiler needs, which is a fifth
-        # of a short job. Compiled code needs only the runtime.
-        rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:

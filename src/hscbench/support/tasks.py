@@ -82,14 +82,17 @@ class Task:
         )
 
 
-def run_tasks(tasks: Sequence[Task], receipt: Path) -> None:
-    """Run those that are out of date, in order. One that fails costs the others nothing."""
+def run_tasks(tasks: Sequence[Task], receipt: Path, workers: int = 1) -> None:
+    """Run those that are out of date, in order unless there are several workers."""
 
     def run_if_due(index: int) -> None:
         if not tasks[index].is_done():
             tasks[index].run()
 
-    run_isolated(len(tasks), run_if_due, lambda i, how: tasks[i].fail(f"{tasks[i].title}: {how}"))
+    def crashed(index: int, how: str) -> None:
+        tasks[index].fail(f"{tasks[index].title}: {how}")
+
+    run_isolated(len(tasks), run_if_due, crashed, min(workers, len(tasks)))
     whole = Receipt.of([task.record for task in tasks])
     for task in tasks:
         part = read_json(task.record, Record).receipt

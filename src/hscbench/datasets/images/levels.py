@@ -69,6 +69,13 @@ def choose_range(kind: str, extents: Mapping[str, Range]) -> Range:
     return low, high
 
 
+def _is_flat(levels: np.ndarray, samples: Samples) -> bool:
+    """Of one level; or of two that are next to each other, where the file has many."""
+    known = samples.known()
+    steps = np.ptp(levels[known])
+    return steps == 0 or (steps == 1 and len(np.unique(samples.values[known])) > _FEWEST_LEVELS)
+
+
 def to_8_bits(samples: Samples, chosen: Range | None, notes: list[str]) -> np.ndarray:
     """Levels on the `chosen` range, or else on the image's own. Unknown values are black."""
     extent = samples.extent()
@@ -79,7 +86,7 @@ def to_8_bits(samples: Samples, chosen: Range | None, notes: list[str]) -> np.nd
         levels = np.rint(values * (255 / ((high - low) or 1))).astype(np.uint8)
     else:
         levels = (values * 256 // (high - low + 1)).astype(np.uint8)
-    if extent and extent[0] < extent[1] and not np.ptp(levels[samples.known()]):
+    if extent and extent[0] < extent[1] and _is_flat(levels, samples):
         raise InputError(
             f"its values, {extent[0]:g} to {extent[1]:g}, come out flat on the scale from {low:g} "
             f"to {high:g}; value_range=[LOW,HIGH] chooses another"

@@ -11,6 +11,8 @@ from hscbench.planning.subject import Subject
 from hscbench.support.fingerprint import digest
 from hscbench.support.listing import listing_digest
 
+_MOST_WORKERS = 4  # that share out a batch of built-in methods
+
 
 def extra_of(subject: Subject, batch: str) -> str | None:
     return None if batch == SHARED else subject.methods.features[batch].extra
@@ -96,6 +98,7 @@ def cluster(subject: Subject, batch: str) -> Job:
         "methods": [*map(subject.methods.method, clustered)],
         "timed": [*map(subject.methods.method, timed)],
         "repeats": repeats,
+        "with_halves": [pair for pair in clustered if pair in plan.with_halves],
         "id_column": subject.collection.id_column,
         "state": digest(script_code("cluster"), plan.census.content),
     }
@@ -105,15 +108,16 @@ def cluster(subject: Subject, batch: str) -> Job:
     fits = effort * (repeats.seeds + repeats.subsamples / 2)
     # A mapped file of distances counts as memory too.
     matrices = max((each.matrices + each.reads_distances for each in traits), default=0)
+    workers = min(len(clustered), _MOST_WORKERS) if batch.isdigit() and clustered else 1
     cost = Cost(
         plan.census.images,
         seconds_per_image=0.0003 * fits,
         seconds_per_million_pairs=(0.5 if matrices else 0.15) * fits,
-        matrices=matrices,
-        extra_mb=16 * largest_mb([folder.feature(pair.feature) for pair in pairs]),
+        matrices=workers * matrices,
+        extra_mb=300 * (workers - 1) + 16 * largest_mb([folder.feature(p.feature) for p in pairs]),
     )
     needs = feature_receipts(subject, [pair.feature for pair in pairs])
-    return Job("cluster", arguments, needs, [folder.census], cost=cost)
+    return Job("cluster", arguments, needs, [folder.census], cost=cost, threads=workers)
 
 
 def cluster_receipts(subject: Subject, pairs: list[Pair]) -> list[Path]:

@@ -61,10 +61,10 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         header = ["Record", "Silhouette"]
         cells = [[shown(row.record, ".2f"), shown(row.silhouette)] for row in table.itertuples()]
         caption = (
-            "Every method, by its record: its ARI on labelled photos (Wang, Corel5k and CorelDB), "
-            "where the best method on hand-made features has 1. There are no labels here, so there "
-            "is no accuracy. A silhouette compares only with others of the same feature, and one "
-            "giant cluster can score high."
+            "Every method, by its record: its ARI on labelled photos (Wang, Corel5k and CorelDB; "
+            "for a pretrained feature, Wang alone), where the best method on hand-made features "
+            "has 1. There are no labels here, so there is no accuracy. A silhouette compares only "
+            "with others of the same feature, and one giant cluster can score high."
         )
     rows = [
         [row.feature, row.algorithm, *scores, f"{row.clusters:.6g}", shown_seconds(row.seconds)]
@@ -204,8 +204,9 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     draft.add_table(*_clusters(runs, section.close_look[0], truth))
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
     plotted = table.set_index(PAIR).loc[list(runs), [score, *spread, "seconds"]].reset_index()
-    caption = f"The {_SCORE_NAMES[score]} of each method on the whole collection. "
-    caption += "A line is its 95% interval." if labelled else "Compare within a panel only."
+    caption = "The ARI of each method on the whole collection. A line is its 95% interval."
+    if not labelled:
+        caption = "The silhouette of each method, on up to 2,000 images. Compare within a panel."
     draft.add_figure("leaderboard", caption, plotted)
     caption = (
         f"The {_SCORE_NAMES[score]} against the time of one clustering on one thread: CPU time, or "
