@@ -41,7 +41,7 @@ def test_planning_does_not_import_torch():
 
 
 def test_without_the_extra_it_says_how_to_install(monkeypatch):
-    monkeypatch.setattr("hscbench.features.registry.find_spec", lambda name: None)
+    monkeypatch.setattr("hscbench.support.extras.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r'pip install "\.\[dinov2\]"'):
         describe(IMAGES[0], "dinov2")
 

@@ -401,7 +401,7 @@ def test_avif():
 def test_heic_is_read_with_the_extra_and_named_without_it(monkeypatch):
     pytest.importorskip("pillow_heif").from_pillow(PHOTO).save(file := io.BytesIO(), quality=95)
     assert_reads_as(file, RGB, [], within=3)
-    monkeypatch.setattr("hscbench.datasets.images.decoders.find_spec", lambda name: None)
+    monkeypatch.setattr("hscbench.support.extras.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"HEIC.*\[heic\]"):
         read_image(file)
 

@@ -130,7 +130,7 @@ def test_the_default_target_follows_the_collection():
 
 
 def test_without_the_extra_dinov2_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr("hscbench.features.registry.find_spec", lambda name: None)
+    monkeypatch.setattr("hscbench.support.extras.find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install"):
         invoke(images="photos", features="dinov2")
     assert asked(invoke("leaderboard", offline=True, features="dinov2"))

@@ -230,3 +230,15 @@ def test_twelve_bit_images_share_one_scale_which_the_audit_states(tmp_path):
     details = set(read_csv(tmp_path / "results/scans/audit.csv")["detail"])
     assert details == {"uint16 values from 0 to 4095 scaled to 8 bits; grey"}
     assert frame(tmp_path / "results/scans/scores.csv")["ari"][0] == 1
+
+
+def test_a_dry_run_writes_no_results_and_then_sees_nothing_to_do(tmp_path):
+    make_collection(tmp_path / "photos")
+    targets = ("run", "photos", "paper", "leaderboard", "sensitivity")
+    assert "publish" in hscbench(tmp_path, *targets, "-n", "--config", *QUICK).text
+    assert not (tmp_path / "results").exists()
+    hscbench(tmp_path, "run", "photos", "--config", *QUICK)
+    assert (
+        "Nothing to be done" in hscbench(tmp_path, "run", "photos", "-n", "--config", *QUICK).text
+    )
+    assert "tabulate_paper" in hscbench(tmp_path, *targets, "-n", "--config", *QUICK).text

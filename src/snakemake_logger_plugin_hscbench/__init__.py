@@ -24,7 +24,7 @@ _STAGES = {
 # What Snakemake says of any failed job. The run ends with the job's own message.
 _ROUTINE = re.compile(
     r"run_script|CalledProcessError|At least one job did not|Exiting because|Removing output files"
-    r"|Shutting down|Will exit after|Job failed, going on|Complete log"
+    r"|Shutting down|Will exit after|Job failed, going on|Complete log|Cannot restore"
 )
 _MOST_STEPS, _LEAST_SECONDS = 20, 30
 

@@ -7,6 +7,8 @@ import time
 from functools import cache, partial
 from pathlib import Path
 
+from snakemake.exceptions import IncompleteCheckpointException
+
 from hscbench.datasets.registry import REFERENCE_COLLECTION
 from hscbench.errors import ERROR, InputError
 from hscbench.planning import closing
@@ -15,6 +17,7 @@ from hscbench.planning.invocation import Invocation
 from hscbench.planning.jobs import datasets, methods, reporting
 from hscbench.planning.jobs.job import environment_file, shell_prefix
 from hscbench.planning.paths import HOME, RANKS, SUMMARY, TABLE_FORMATS, Folder
+from hscbench.planning.resources import Cost
 from hscbench.planning.studies import STUDIES
 
 
@@ -85,14 +88,22 @@ def inputs(plan_job):
     )
 
 
+def get_cost(plan_job, wildcards):
+    """A dry run asks for it even of a job that still waits for a checkpoint."""
+    try:
+        return get_job(plan_job, wildcards).cost
+    except IncompleteCheckpointException:
+        return Cost()
+
+
 def threads(plan_job):
-    return lambda wildcards: get_job(plan_job, wildcards).threads
+    return lambda wildcards: get_cost(plan_job, wildcards).threads
 
 
 def resources(plan_job):
     return dict(
-        mem_mb=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.memory_mb(attempt),
-        runtime=lambda wildcards, attempt: get_job(plan_job, wildcards).cost.minutes(attempt),
+        mem_mb=lambda wildcards, attempt: get_cost(plan_job, wildcards).memory_mb(attempt),
+        runtime=lambda wildcards, attempt: get_cost(plan_job, wildcards).minutes(attempt),
     )
 
 

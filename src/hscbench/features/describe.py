@@ -39,5 +39,4 @@ def describe(image: ArrayLike, name: str) -> NDArray[np.floating]:
         )
     if feature.takes != "image":
         raise InputError(f"{name!r} is fitted on a whole collection, so one image has none.")
-    feature.require_extra()
     return resolve_name(feature.function)(checked_rgb(image), **feature.parameters)

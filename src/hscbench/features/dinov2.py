@@ -11,6 +11,7 @@ from PIL import Image
 
 from hscbench.errors import InputError
 from hscbench.features._rgb import checked_rgb
+from hscbench.support.extras import require_extra
 from hscbench.support.parallel import thread_map
 
 MODEL = "facebook/dinov2-small"
@@ -36,6 +37,7 @@ def dinov2_batch(
     images: Sequence[NDArray[np.uint8]], model: str = MODEL, revision: str = REVISION
 ) -> NDArray[np.float32]:
     """`dinov2` of each image, as the rows of a matrix."""
+    require_extra("DINOv2", "dinov2", ("torch", "transformers"))
     import torch
 
     pixels = np.stack([_normalised(image) for image in images])

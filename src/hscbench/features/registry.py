@@ -1,11 +1,10 @@
 """Every built-in feature. A new one is one file and one entry here."""
 
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from typing import Any
 
-from hscbench.errors import InputError
 from hscbench.features.extractor import Takes
+from hscbench.support.extras import require_extra
 
 
 @dataclass(frozen=True)
@@ -25,17 +24,8 @@ class Feature:
     tolerance: float = 0
     built_in: bool = True
 
-    @property
-    def missing(self) -> list[str]:
-        """Found without the seconds that importing takes."""
-        return [package for package in self.imports if not find_spec(package)]
-
     def require_extra(self) -> None:
-        if missing := self.missing:
-            raise InputError(
-                f"This feature needs {' and '.join(missing)}: "
-                f'run pip install ".[{self.extra}]" in a clone of hscbench.'
-            )
+        require_extra("a chosen feature", self.extra, self.imports)
 
 
 FEATURES = {

@@ -19,6 +19,7 @@ from hscbench.planning.request import Request, check_request, read_request
 from hscbench.planning.studies import STUDIES
 from hscbench.planning.subject import Subject
 from hscbench.reporting.fonts import require_font
+from hscbench.support.extras import missing
 from hscbench.support.storage import remove, write_text
 
 
@@ -49,7 +50,7 @@ class Invocation:
     def take_targets(self, targets: Collection[str]) -> None:
         if REFERENCE.name in targets and not self.settings.features:  # those of extras too
             self.settings.features = [
-                n for n, f in FEATURES.items() if f.by_default and not f.missing
+                n for n, f in FEATURES.items() if f.by_default and not missing(f.imports)
             ]
         for name, subject in self.subjects.items():
             origin = subject.origin if len(self.chosen) == 1 else OWN_IMAGES

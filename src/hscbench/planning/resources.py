@@ -1,4 +1,4 @@
-"""The memory and time to ask a scheduler for. Each attempt asks for twice the last."""
+"""The threads, memory and time to ask a scheduler for. Each attempt doubles the last two."""
 
 import math
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ class Cost:
     seconds_per_million_pairs: float = 0
     matrices: float = 0  # n×n
     extra_mb: float = 0
+    threads: int = 1
 
     def memory_mb(self, attempt: int) -> int:
         matrices_mb = matrix_bytes(self.images, self.matrices) / 1e6

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import IO
 
 import numpy as np
@@ -17,6 +16,7 @@ from hscbench.datasets.images.levels import Samples
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.images.signatures import HEAD, format_of
 from hscbench.errors import InputError
+from hscbench.support.extras import require_extra
 
 # Pillow knows many more, and for some of them (EPS) it would start another program.
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000")
@@ -163,8 +163,7 @@ def _by_tifffile(file: IO[bytes], options: ReadOptions, notes: list[str]) -> Dec
 
 
 def _by_pillow_heif(file: IO[bytes], options: ReadOptions) -> Decoded:
-    if not find_spec("pillow_heif"):
-        raise InputError('it is a HEIC file; run pip install ".[heic]" in a clone of hscbench')
+    require_extra("it is a HEIC file, which", "heic", ["pillow_heif"])
     from pillow_heif import open_heif
 
     opened = open_heif(file)  # it turns the image upright itself

@@ -58,8 +58,8 @@ def scan(subject: Subject) -> Job:
         "code": script_code("scan"),
     }
     source = recall(subject.folder.source, Source)
-    cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=300)
-    return Job("scan", arguments, [subject.folder.source], [], stamp(given.labels or ""), cost, 4)
+    cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=300, threads=4)
+    return Job("scan", arguments, [subject.folder.source], [], stamp(given.labels or ""), cost)
 
 
 def decoding_receipts(subject: Subject) -> list[Path]:
@@ -90,8 +90,7 @@ def keyword_classes(subject: Subject) -> Job:
         arguments,
         [subject.folder.scan_summary, *decoding_receipts(subject)],
         watches=[stamp(table or "") for table in (given.keywords, given.thesaurus)],
-        cost=Cost(subject.scan.images, seconds_per_million_pairs=1, matrices=2),
-        threads=4,
+        cost=Cost(subject.scan.images, seconds_per_million_pairs=1, matrices=2, threads=4),
     )
 
 

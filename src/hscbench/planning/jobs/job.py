@@ -27,7 +27,6 @@ class Job:
     waits_for: Sequence[Path] = ()  # these only have to be there
     watches: object = None  # it reruns when this changes, too
     cost: Cost = field(default_factory=Cost)
-    threads: int = 1
 
     def in_folder(self, name: str) -> "Job":
         """Every script takes the collection's folder."""

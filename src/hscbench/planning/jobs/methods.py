@@ -41,10 +41,10 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
         scan.images // len(scan.shards),
         seconds_per_image=0.2 if batch == SHARED else 2,
         extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 300,
+        threads=4 if batch == SHARED and len(scan.shards) == 1 else 1,
     )
     needs = [folder.receipt("fetch_model", batch)] if with_model else []
-    threads = 4 if batch == SHARED and len(scan.shards) == 1 else 1
-    return Job("extract", arguments, needs, waits_for, cost=cost, threads=threads)
+    return Job("extract", arguments, needs, waits_for, cost=cost)
 
 
 def extraction_receipts(subject: Subject, batch: str) -> list[Path]:
@@ -78,9 +78,9 @@ def gather(subject: Subject, batch: str) -> Job:
         seconds_per_million_pairs=len(metrics),
         matrices=1 if metrics else 0,
         extra_mb=census.images / 30 + 20 * largest_mb(tables),
+        threads=8 if census.images > SMALL else 1,
     )
-    threads = 8 if census.images > SMALL else 1
-    return Job("gather", arguments, needs, [folder.census], cost=cost, threads=threads)
+    return Job("gather", arguments, needs, [folder.census], cost=cost)
 
 
 def feature_receipts(subject: Subject, features: list[str]) -> list[Path]:
@@ -115,9 +115,10 @@ def cluster(subject: Subject, batch: str) -> Job:
         seconds_per_million_pairs=(0.5 if matrices else 0.15) * fits,
         matrices=workers * matrices,
         extra_mb=300 * (workers - 1) + 16 * largest_mb([folder.feature(p.feature) for p in pairs]),
+        threads=workers,
     )
     needs = feature_receipts(subject, [pair.feature for pair in pairs])
-    return Job("cluster", arguments, needs, [folder.census], cost=cost, threads=workers)
+    return Job("cluster", arguments, needs, [folder.census], cost=cost)
 
 
 def cluster_receipts(subject: Subject, pairs: list[Pair]) -> list[Path]:

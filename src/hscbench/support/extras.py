@@ -1,0 +1,16 @@
+"""Optional dependencies, looked for without the seconds that importing them takes."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+
+from hscbench.errors import InputError
+
+
+def missing(packages: Iterable[str]) -> list[str]:
+    return [package for package in packages if not find_spec(package)]
+
+
+def require_extra(what: str, extra: str | None, packages: Iterable[str]) -> None:
+    if absent := missing(packages):
+        advice = f'run pip install ".[{extra}]" in a clone of hscbench'
+        raise InputError(f"{what} needs {' and '.join(absent)}: {advice}")
