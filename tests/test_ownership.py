@@ -146,3 +146,34 @@ def test_new_labels_take_the_old_scores_with_them_and_keep_the_clusters(tmp_path
     assert not snapshot(
         results, "*.html", "*.tex", "scores.csv", "tables/*", "figures/*", "sheets/*/*"
     )
+
+
+def test_results_that_were_changed_or_deleted_are_made_again_even_for_one_target(tmp_path):
+    shutil.make_archive(tmp_path / "p", "zip", make_collection(tmp_path / "source"))
+    results = tmp_path / "results/p"
+    arguments = ("run", "p.zip", "results/p/report.html", "--config", *QUICK)
+    hscbench(tmp_path, *arguments)
+    names = ("photos/red/0_0.png", "audit.csv", "features/color.npy", "clusters/color/ward.csv")
+    for file in (results / name for name in names):
+        content = file.read_bytes()
+        file.write_bytes(b"spoilt")
+        hscbench(tmp_path, *arguments)
+        assert file.read_bytes() == content
+    assert not hscbench(tmp_path, *arguments).jobs
+
+
+def test_a_job_that_failed_is_not_passed_over_because_its_old_results_are_there(tmp_path):
+    make_collection(tmp_path / "p")
+    arguments = ("run", "p", "results/p/report.html", "--config", *QUICK)
+    hscbench(tmp_path, *arguments)
+    picture(0, 60).save(tmp_path / "p/loose.png")
+    for _ in range(2):
+        assert "loose.png" in hscbench(tmp_path, *arguments, fails=True).last_error
+    shutil.move(tmp_path / "p/loose.png", tmp_path / "p/red")
+    (tmp_path / "p/red/empty.png").touch()
+    for _ in range(2):
+        assert "empty.png" in hscbench(tmp_path, *arguments, fails=True).last_error
+    (tmp_path / "p/red/empty.png").unlink()
+    hscbench(tmp_path, *arguments)
+    assert "25 images" in (tmp_path / "results/p/report.html").read_text("utf-8")
+    assert not hscbench(tmp_path, *arguments).jobs

@@ -70,7 +70,7 @@ class Invocation:
                 require_no_output(subject.folder, subject.outputs, reader.inputs)
             adopt(subject.folder, list(subject.methods.features))
             require_free(subject.folder, subject.outputs)
-            subject.notice_changed_results()
+            subject.notice_spoilt_results()
         if not RECORDS_KEPT.exists():
             write_text(RECORDS_KEPT, "")
 

@@ -64,7 +64,7 @@ class Folder:
     receipts = _Fixed("work/receipts")
     keyword_sizes = _Fixed("work/keywords/sizes.csv")
     keyword_names = _Fixed("work/keywords/named.csv")
-    voided = _Fixed("work/voided.json")
+    spoilt = _Fixed("work/spoilt.json")
     timings = _Fixed("work/timings.json")
 
     @property

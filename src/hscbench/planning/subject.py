@@ -16,6 +16,7 @@ from hscbench.planning.plan import Plan, feature_batches
 from hscbench.planning.request import Request
 from hscbench.planning.store import ScanSummary
 from hscbench.planning.studies import STUDIES
+from hscbench.support.jobs import has_finished
 from hscbench.support.listing import listing_digest
 from hscbench.support.storage import read_json, recall, write_json
 from hscbench.support.tasks import drop_void_receipts
@@ -79,15 +80,22 @@ class Subject:
         named = given.model_dump(include={"images", "labels", "keywords", "thesaurus"})
         return {k: v for k, v in named.items() if v} | given.feature_tables | given.cluster_tables
 
-    @property
-    def last_voided(self) -> float | None:
-        """For the params of a last job: Snakemake remakes a receipt only for a job that runs."""
-        return recall(self.folder.voided, float)
+    def spoilt(self, *files: Path) -> float:
+        """When one of these receipts was last found void, or one of these logs to end in failure;
+        without any, when that was last so of any. A job watches this, since Snakemake remakes a
+        missing file only for a later job that has a reason of its own to run."""
+        times = recall(self.folder.spoilt, dict[str, float]) or {}
+        return max((times.get(str(file), 0) for file in files or times), default=0)
 
-    def notice_changed_results(self) -> None:
-        """Make Snakemake run the jobs whose results were since changed or deleted, or failed."""
-        # A lock means that another run is at work.
-        if not any(LOCKS.glob("*")) and drop_void_receipts(self.folder.receipts):
-            self.folder.scan_summary.unlink(missing_ok=True)
-            self.folder.census.unlink(missing_ok=True)
-            write_json(self.folder.voided, time.time())
+    def notice_spoilt_results(self) -> None:
+        """Make Snakemake run the jobs that failed, or whose results were changed or deleted."""
+        if any(LOCKS.glob("*")):  # another run is at work
+            return
+        found = dict.fromkeys(map(str, drop_void_receipts(self.folder.receipts)), time.time())
+        for log in self.folder.logs.rglob("*.log"):
+            if not has_finished(log):
+                found[str(log)] = log.stat().st_mtime
+        if found:
+            write_json(
+                self.folder.spoilt, (recall(self.folder.spoilt, dict[str, float]) or {}) | found
+            )

@@ -11,6 +11,7 @@ import resource
 import runpy
 import shutil
 import sys
+from pathlib import Path
 from typing import get_type_hints
 
 import msgspec
@@ -20,6 +21,11 @@ from hscbench.errors import ERROR, InputError
 DONE = "done: "
 _NO_ROOM = 10**6  # bytes; NumPy reports a full disk without saying so
 log = logging.getLogger("hscbench")
+
+
+def has_finished(log_file: Path) -> bool:
+    lines = log_file.read_text("utf-8", "replace").splitlines()
+    return any(line.startswith(DONE) for line in lines)
 
 
 def _call(script: str, arguments: str) -> None:

@@ -101,10 +101,10 @@ def run_tasks(tasks: Sequence[Task], receipt: Path, workers: int = 1) -> None:
     write_json(receipt, whole)
 
 
-def drop_void_receipts(folder: Path) -> bool:
-    """Delete those below the folder that no longer hold, and say if there were any."""
+def drop_void_receipts(folder: Path) -> list[Path]:
+    """Delete those below the folder that no longer hold, and return them."""
     receipts = {file: recall(file, Receipt) for file in folder.rglob("*.json")}
     void = [file for file, receipt in receipts.items() if not receipt or not receipt.holds()]
     for file in void:
         file.unlink()
-    return bool(void)
+    return void

@@ -26,9 +26,12 @@ def fetch(subject: Subject) -> Job:
             include={"offline", "timeout_seconds", "max_files", "max_unpacked_gb"}
         ),
     )
+    spoilt = subject.spoilt(subject.folder.receipt("fetch"), subject.folder.log("fetch"))
     code = module_digest(origin.fetch.partition(":")[0])
     return Job(
-        "fetch", {"function": origin.fetch, "supply": supply}, watches=[subject.listing, code]
+        "fetch",
+        {"function": origin.fetch, "supply": supply},
+        watches=[subject.listing, code, spoilt],
     )
 
 
@@ -59,7 +62,8 @@ def scan(subject: Subject) -> Job:
     }
     source = recall(subject.folder.source, Source)
     cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=300, threads=4)
-    return Job("scan", arguments, [subject.folder.source], [], stamp(given.labels or ""), cost)
+    watches = [stamp(given.labels or ""), subject.spoilt(subject.folder.log("scan"))]
+    return Job("scan", arguments, [subject.folder.source], [], watches, cost)
 
 
 def decoding_receipts(subject: Subject) -> list[Path]:
@@ -99,6 +103,7 @@ def admit(subject: Subject) -> Job:
         [subject.folder.scan_summary, *decoding_receipts(subject)],
         subject.collection.labels,
     )
+    spoilt = subject.spoilt(subject.folder.receipt("admit"), subject.folder.log("admit"))
     has_keywords = any(STUDIES[study].needs_keywords for study in subject.request.covered)
     if has_keywords := has_keywords or labels == FROM_KEYWORDS:
         needs.append(subject.folder.keyword_labels)
@@ -107,4 +112,4 @@ def admit(subject: Subject) -> Job:
         "skip_unreadable": subject.settings.skip_unreadable,
         "has_keywords": has_keywords,
     }
-    return Job("admit", arguments, needs, watches=stamp(labels or ""))
+    return Job("admit", arguments, needs, watches=[stamp(labels or ""), spoilt])

@@ -19,7 +19,11 @@ def extra_of(subject: Subject, batch: str) -> str | None:
 
 
 def fetch_model(subject: Subject, batch: str) -> Job:
-    return Job("fetch_model", {"extractor": subject.methods.extractor(batch)})
+    return Job(
+        "fetch_model",
+        {"extractor": subject.methods.extractor(batch)},
+        watches=subject.spoilt(subject.folder.receipt("fetch_model", batch)),
+    )
 
 
 def extract(subject: Subject, shard: str, batch: str) -> Job:
@@ -44,7 +48,8 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
         threads=4 if batch == SHARED and len(scan.shards) == 1 else 1,
     )
     needs = [folder.receipt("fetch_model", batch)] if with_model else []
-    return Job("extract", arguments, needs, waits_for, cost=cost)
+    spoilt = subject.spoilt(folder.receipt("extract", shard, batch))
+    return Job("extract", arguments, needs, waits_for, spoilt, cost)
 
 
 def extraction_receipts(subject: Subject, batch: str) -> list[Path]:
@@ -80,7 +85,8 @@ def gather(subject: Subject, batch: str) -> Job:
         extra_mb=census.images / 30 + 20 * largest_mb(tables),
         threads=8 if census.images > SMALL else 1,
     )
-    return Job("gather", arguments, needs, [folder.census], cost=cost)
+    spoilt = subject.spoilt(folder.receipt("gather", batch))
+    return Job("gather", arguments, needs, [folder.census], spoilt, cost)
 
 
 def feature_receipts(subject: Subject, features: list[str]) -> list[Path]:
@@ -118,7 +124,8 @@ def cluster(subject: Subject, batch: str) -> Job:
         threads=workers,
     )
     needs = feature_receipts(subject, [pair.feature for pair in pairs])
-    return Job("cluster", arguments, needs, [folder.census], cost=cost)
+    spoilt = subject.spoilt(folder.receipt("cluster", batch))
+    return Job("cluster", arguments, needs, [folder.census], spoilt, cost)
 
 
 def cluster_receipts(subject: Subject, pairs: list[Pair]) -> list[Path]:
@@ -144,4 +151,4 @@ def all_receipts(subject: Subject) -> list[Path]:
 def single_file(subject: Subject, file: str) -> Job:
     arguments = {"file": str(subject.folder.root / file)}
     needs = [subject.folder.census, *all_receipts(subject)]
-    return Job("single_file", arguments, needs, watches=subject.last_voided)
+    return Job("single_file", arguments, needs, watches=subject.spoilt())

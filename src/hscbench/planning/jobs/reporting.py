@@ -134,7 +134,7 @@ def publish(subject: Subject) -> Job:
         "parameters": _parameters(subject, features),
     }
     templates = [file.read_bytes() for file in sorted(PACKAGE.glob("reporting/templates/*.*"))]
-    return Job("publish", arguments, needs, watches=digest(templates, subject.last_voided))
+    return Job("publish", arguments, needs, watches=digest(templates, subject.spoilt()))
 
 
 def _every_file(subject: Subject) -> list[Path]:
