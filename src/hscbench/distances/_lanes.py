@@ -108,22 +108,24 @@ def lane_sum(terms: Sequence[Callable[[Lanes, Lanes], Lanes]]) -> Any:
         vector = ir.VectorType(context.get_data_type(scalar), LANE_BYTES // dtype.itemsize)
         columns = builder.bitcast(panel.data, vector.as_pointer())
         stored = builder.bitcast(totals.data, vector.as_pointer())
-        running = cgutils.alloca_once_value(builder, vector(None))
-        with builder.if_then(arguments[3]):
-            builder.store(builder.load(stored, align=1), running)
         first_lane = ir.VectorType(ir.IntType(32), vector.count)(None)
-        for code, term in enumerate(terms):
-            with (
-                builder.if_then(builder.icmp_signed("==", arguments[4], arguments[4].type(code))),
-                cgutils.for_range(builder, row.nitems) as loop,
-            ):
+
+        def add_up(term: Callable[[Lanes, Lanes], Lanes]) -> None:
+            running = cgutils.alloca_once_value(builder, vector(None))
+            with builder.if_then(arguments[3]):
+                builder.store(builder.load(stored, align=1), running)
+            with cgutils.for_range(builder, row.nitems) as loop:
                 value = builder.load(builder.gep(row.data, [loop.index]))
                 x = builder.insert_element(vector(None), value, ir.IntType(32)(0))
                 x = builder.shuffle_vector(x, x, first_lane)
                 y = builder.load(builder.gep(columns, [loop.index]), align=1)
                 added = term(Lanes(builder, x, dtype), Lanes(builder, y, dtype))
                 builder.store(builder.fadd(builder.load(running), added.value), running)
-        builder.store(builder.load(running), stored, align=1)
+            builder.store(builder.load(running), stored, align=1)
+
+        for code, term in enumerate(terms):
+            with builder.if_then(builder.icmp_signed("==", arguments[4], arguments[4].type(code))):
+                add_up(term)
 
     @intrinsic
     def add(_: Any, row: Any, panel: Any, totals: Any, resume: Any, which: Any) -> Any:
