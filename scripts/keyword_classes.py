@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hscbench.datasets.files import nameable_ids
 from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thesaurus
 from hscbench.evaluation.keyword_classes import build_classes, name_classes, size_table
 from hscbench.planning.paths import Folder
@@ -20,7 +21,7 @@ def main(
 ) -> None:
     files = decoded_files(folder)
     ids = [file.id for file in files if file.is_usable]
-    lists = read_keywords(Path(keywords), [f.id for f in files if f.is_image], ids, id_column)
+    lists = read_keywords(Path(keywords), nameable_ids(files), ids, id_column)
     vectors, _ = keyword_vectors(lists, read_thesaurus(Path(thesaurus)) if thesaurus else {})
     classes = build_classes(vectors, constraint, stop, least_size)
     named, labels = name_classes(classes["constrained"], lists, ids)

@@ -40,10 +40,12 @@ class File:
     def is_usable(self) -> bool:
         return self.status not in ("ignored", "unreadable")
 
-    @property
-    def is_image(self) -> bool:
-        """Whether a table may name it."""
-        return self.status != "ignored" or self.detail.startswith((EXCLUDED, DROPPED))
+
+def nameable_ids(files: list[File]) -> list[str]:
+    """The ids that a user's table may name: those of images, even of ones that were left out."""
+    return [
+        f.id for f in files if f.status != "ignored" or f.detail.startswith((EXCLUDED, DROPPED))
+    ]
 
 
 def _as_id(name: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 
-from hscbench.datasets.files import DROPPED, File
+from hscbench.datasets.files import DROPPED, File, nameable_ids
 from hscbench.datasets.folder_classes import labels_by_pattern, labels_from_folders
 from hscbench.datasets.joining import images_of, one_each, same_partition
 from hscbench.datasets.user_tables import read_table
@@ -65,9 +65,8 @@ def give_labels(files: list[File], how: Labelling) -> None:
     if how.none or not ids:
         return
     if how.table:
-        known = [file.id for file in files if file.is_image]
         labels, dropped = labels_from_table(
-            Path(how.table), known, ids, how.id_column, how.label_column
+            Path(how.table), nameable_ids(files), ids, how.id_column, how.label_column
         )
     elif how.function and not how.pattern:
         labels = resolve_name(how.function)()

@@ -18,12 +18,11 @@ def contingency(truth: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def pair_scores(truth: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """The Rand index and its adjusted form."""
-    sizes = (
-        contingency(truth, labels),
-        np.bincount(truth),
-        np.bincount(labels),
-        np.array(len(truth)),
-    )
+    return _pair_scores(contingency(truth, labels))
+
+
+def _pair_scores(counts: np.ndarray) -> dict[str, float]:
+    sizes = (counts, counts.sum(axis=1), counts.sum(axis=0), counts.sum())
     both, in_class, in_cluster, pairs = (int((each * (each - 1)).sum()) for each in sizes)
     spread = (in_class + in_cluster) * pairs - 2 * in_class * in_cluster
     return {
@@ -58,7 +57,8 @@ def _expected_information(classes: np.ndarray, clusters: np.ndarray) -> float:
 
 
 def score(truth: np.ndarray, labels: np.ndarray) -> dict[str, float]:
-    counts, scores = contingency(truth, labels), pair_scores(truth, labels)
+    counts = contingency(truth, labels)
+    scores = _pair_scores(counts)
     classes, clusters = counts.sum(axis=1), counts.sum(axis=0)
     mean_entropy = (_entropy(classes) + _entropy(clusters)) / 2
     information = max(0.0, 2 * mean_entropy - _entropy(counts))

@@ -6,9 +6,10 @@ from pathlib import Path
 from hscbench.datasets.census import Census
 from hscbench.datasets.sources import Source
 from hscbench.errors import ERROR, merged
-from hscbench.planning.invocation import Invocation, Subject
+from hscbench.planning.invocation import Invocation
 from hscbench.planning.paths import RANKS, SUMMARY
 from hscbench.planning.studies import STUDIES
+from hscbench.planning.subject import Subject
 from hscbench.reporting.section import Section, notices_of
 from hscbench.support.jobs import DONE
 from hscbench.support.storage import read_json, recall

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hscbench.datasets.files import File
+from hscbench.datasets.files import File, nameable_ids
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.imports import read_features
 from hscbench.datasets.scan import Decoding, Scan
@@ -52,7 +52,7 @@ class Matrices:
 
     def _rows(self, extractor: Extractor) -> np.ndarray | list[np.ndarray]:
         if extractor.takes == "table":
-            known = [file.id for file in self.files if file.is_image]
+            known = nameable_ids(self.files)
             labels = {image.id: image.label for image in self.images}
             return read_features(Path(extractor.function), known, labels, self.id_column)
         if extractor.takes == "parts":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hscbench.clustering.method import Pair
 from hscbench.datasets.census import Census
-from hscbench.datasets.files import File
+from hscbench.datasets.files import File, nameable_ids
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.scan import Decoding, Scan, apply_decodings
 from hscbench.errors import InputError
@@ -49,7 +49,7 @@ def admitted_images(folder: Folder) -> list[File]:
 
 def known_ids(folder: Folder) -> list[str]:
     """The ids that a user's table may name."""
-    return [file.id for file in read_json(folder.files, list[File]) if file.is_image]
+    return nameable_ids(read_json(folder.files, list[File]))
 
 
 def feature_record(folder: Folder, feature: str) -> Record:

@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from hscbench.datasets.images.levels import Samples
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.datasets.images.signatures import HEAD, format_of
+from hscbench.datasets.images.signatures import HEAD, RAW_REFUSAL, format_of
 from hscbench.errors import InputError
 from hscbench.support.extras import require_extra
 
@@ -45,7 +45,7 @@ def decode_file(file: IO[bytes], options: ReadOptions, notes: list[str]) -> Deco
         raise InputError("the file is empty")
     match format_of(head):
         case "camera raw":
-            raise InputError("it is a camera raw file; export it as JPEG or TIFF")
+            raise InputError(RAW_REFUSAL)
         case "JPEG XL":
             raise InputError("it is a JPEG XL file; convert it to PNG or JPEG")
         case "HEIC":

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Samples:
     def kind(self) -> str:
         return "float" if self.values.dtype.kind == "f" else self.values.dtype.name
 
+    @cached_property
     def known(self) -> np.ndarray:
         finite = np.isfinite(self.values)
         if self.no_data is None:
@@ -37,7 +39,7 @@ class Samples:
 
     def extent(self) -> Range | None:
         """The least and greatest values, stray pixels aside. None if no value is known."""
-        values = self.values[self.known()]
+        values = self.values[self.known]
         if not values.size:
             return None
         strays = values.size // _STRAY_SHARE
@@ -71,9 +73,10 @@ def choose_range(kind: str, extents: Mapping[str, Range]) -> Range:
 
 def _is_flat(levels: np.ndarray, samples: Samples) -> bool:
     """Of one level; or of two that are next to each other, where the file has many."""
-    known = samples.known()
-    steps = np.ptp(levels[known])
-    return steps == 0 or (steps == 1 and len(np.unique(samples.values[known])) > _FEWEST_LEVELS)
+    steps = np.ptp(levels[samples.known])
+    return steps == 0 or (
+        steps == 1 and len(np.unique(samples.values[samples.known])) > _FEWEST_LEVELS
+    )
 
 
 def to_8_bits(samples: Samples, chosen: Range | None, notes: list[str]) -> np.ndarray:
@@ -81,7 +84,7 @@ def to_8_bits(samples: Samples, chosen: Range | None, notes: list[str]) -> np.nd
     extent = samples.extent()
     low, high = chosen or choose_range(samples.kind, {"": extent or (0, 0)})
     notes.append(f"{samples.kind} values from {low:g} to {high:g} scaled to 8 bits")
-    values = np.where(samples.known(), samples.values, low).astype(np.float64).clip(low, high) - low
+    values = np.where(samples.known, samples.values, low).astype(np.float64).clip(low, high) - low
     if samples.kind == "float":
         levels = np.rint(values * (255 / ((high - low) or 1))).astype(np.uint8)
     else:

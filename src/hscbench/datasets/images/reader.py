@@ -15,7 +15,7 @@ from hscbench.datasets.images.colour import in_srgb, opaque
 from hscbench.datasets.images.decoders import decode_file, fitted
 from hscbench.datasets.images.levels import Samples, to_8_bits
 from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE, Range, ReadOptions
-from hscbench.datasets.images.signatures import RAW_SUFFIXES
+from hscbench.datasets.images.signatures import RAW_REFUSAL, RAW_SUFFIXES
 from hscbench.errors import InputError
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -122,7 +122,7 @@ def _opened(source: Source) -> Iterator[IO[bytes]]:
                 source.seek(0)
             yield io.BytesIO(source.read())
         elif os.fspath(source).lower().endswith(RAW_SUFFIXES):
-            raise InputError("it is a camera raw file; export it as JPEG or TIFF")
+            raise InputError(RAW_REFUSAL)
         else:
             with Path(source).open("rb") as file:
                 yield file

@@ -24,6 +24,7 @@ MAY_BE_DEEP = ("TIFF", "16-bit PNG", "PPM", "JPEG 2000")  # of more than 8 bits 
 
 _SUFFIXES = "jpg jpeg jpe jfif png webp tif tiff bmp gif ppm pgm pbm pnm avif jp2 heic heif jxl"
 RAW_SUFFIXES = (".cr2", ".cr3", ".nef", ".arw", ".dng", ".orf", ".raf", ".rw2", ".pef", ".srw")
+RAW_REFUSAL = "it is a camera raw file; export it as JPEG or TIFF"
 # Formats that we cannot read are here too, so that such photos are never dropped in silence.
 IMAGE_SUFFIXES = (*(f".{suffix}" for suffix in _SUFFIXES.split()), *RAW_SUFFIXES)
 

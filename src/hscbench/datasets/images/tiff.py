@@ -8,6 +8,7 @@ from PIL import Image
 from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile
 
 from hscbench.datasets.images.levels import Samples
+from hscbench.datasets.images.signatures import RAW_REFUSAL
 from hscbench.errors import InputError
 
 _GREY = (PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.MINISBLACK)
@@ -19,7 +20,7 @@ def main_page(tiff: TiffFile) -> Any:
     first = tiff.pages.first
     sensor_data = first.photometric in (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
     if first.is_dng or sensor_data or (first.is_reduced and first.subifds):
-        raise InputError("it is a camera raw file; export it as JPEG or TIFF")
+        raise InputError(RAW_REFUSAL)
     return next((page for page in tiff.pages if not page.aspage().is_reduced), first).aspage()
 
 

@@ -99,13 +99,13 @@ def keyword_classes(subject: Subject) -> Job:
 
 
 def admit(subject: Subject) -> Job:
-    needs, labels = (
-        [subject.folder.scan_summary, *decoding_receipts(subject)],
-        subject.collection.labels,
-    )
+    needs = [subject.folder.scan_summary, *decoding_receipts(subject)]
+    labels = subject.collection.labels
     spoilt = subject.spoilt(subject.folder.receipt("admit"), subject.folder.log("admit"))
-    has_keywords = any(STUDIES[study].needs_keywords for study in subject.request.covered)
-    if has_keywords := has_keywords or labels == FROM_KEYWORDS:
+    has_keywords = labels == FROM_KEYWORDS or any(
+        STUDIES[study].needs_keywords for study in subject.request.covered
+    )
+    if has_keywords:
         needs.append(subject.folder.keyword_labels)
     arguments = {
         "labelling": _labelling(subject),
