@@ -31,7 +31,7 @@ OURS = [
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
     traits = ALGORITHMS[name]
-    parameters = traits.parameters | ({} if traits.euclidean else {"metric": "cosine"})
+    parameters = traits.parameters | ({} if traits.own_distance else {"metric": "cosine"})
     method = Method(Pair("f", name), traits.estimator, parameters, "", traits.reads_distances)
     distances = api.pairwise(BLOBS, "cosine") if traits.reads_distances else None
     run = Trial(method, Repeats(3, seeds=2), BLOBS, distances).run()

@@ -1,7 +1,12 @@
 """An algorithm on a feature, as the job that runs it is told of it."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+# Whether a method is told the number of clusters. One that is not chooses it.
+TakesK = Literal["always", "optionally", "never"]
+# The metrics that scikit-learn, UMAP and FINCH all have, by the names that they know.
+LIBRARY_METRICS = {"l1": "manhattan", "euclidean": "euclidean", "cosine": "cosine"}
 
 
 class Pair(NamedTuple):

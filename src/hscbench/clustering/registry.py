@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from hscbench.clustering.method import LIBRARY_METRICS, TakesK
+from hscbench.support.extras import require_extra
+
 
 @dataclass(frozen=True)
 class Algorithm:
@@ -11,11 +14,29 @@ class Algorithm:
     estimator: str
     about: str
     parameters: dict[str, Any] = field(default_factory=dict)
-    euclidean: bool = False  # it ignores the feature's distance
+    own_distance: bool = False  # it ignores the feature's
     reads_distances: bool = False  # `fit` takes the feature's distance matrix
     matrices: float = 0  # the n×n float64 matrices that it holds at once, that one included
     built_in: bool = True
     clusters_argument: str | None = None  # the one that takes k, unless it is n_clusters
+    takes_k: TakesK = "always"
+    metrics: tuple[str, ...] = ()  # those that it can use, if not all
+    extra: str | None = None  # the optional dependencies that it needs, and its file in envs/
+    imports: tuple[str, ...] = ()  # the packages that show the extra to be installed
+
+    def require_extra(self) -> None:
+        require_extra("a chosen algorithm", self.extra, self.imports)
+
+
+def _peer(estimator: str, about: str, package: str, **traits: Any) -> Algorithm:
+    return Algorithm(
+        f"hscbench.clustering.peers.{estimator}",
+        f"{about} (the peers extra)",
+        metrics=tuple(LIBRARY_METRICS),
+        extra="peers",
+        imports=(package,),
+        **traits,
+    )
 
 
 ALGORITHMS = {
@@ -37,12 +58,12 @@ ALGORITHMS = {
         reads_distances=True,
         matrices=1.85,
     ),
-    "lbg": Algorithm("hscbench.clustering.lbg:LBG", "Linde, Buzo and Gray", euclidean=True),
+    "lbg": Algorithm("hscbench.clustering.lbg:LBG", "Linde, Buzo and Gray", own_distance=True),
     "kmeans": Algorithm(
         "sklearn.cluster:KMeans",
         "scikit-learn's k-means, ten restarts",
         {"init": "k-means++", "n_init": 10},
-        euclidean=True,
+        own_distance=True,
     ),
     "njw": Algorithm(
         "hscbench.clustering.spectral.njw:NJW",
@@ -54,7 +75,7 @@ ALGORITHMS = {
         "hscbench.clustering.agglomerative.estimator:Agglomerative",
         "agglomerative, Ward's linkage",
         {"linkage": "ward", "metric": "euclidean"},
-        euclidean=True,
+        own_distance=True,
         matrices=1.5,
     ),
     "spectral_knn": Algorithm(
@@ -65,5 +86,16 @@ ALGORITHMS = {
     "hsc_plus": Algorithm(
         "hscbench.clustering.hsc_plus.estimator:HSCPlus",
         "our hierarchical spectral method, on a sparse graph",
+        takes_k="optionally",
     ),
+    "leiden": Algorithm(
+        "hscbench.clustering.peers.leiden:Leiden",
+        "Leiden communities of a 10-neighbour graph",
+        takes_k="optionally",
+    ),
+    "umap_ward": _peer("umap:UMAPWard", "UMAP, then Ward's linkage", "umap", matrices=1.5),
+    "umap_kmeans": _peer("umap:UMAPKMeans", "UMAP, then k-means", "umap"),
+    "umap_hdbscan": _peer("umap:UMAPHDBSCAN", "UMAP, then HDBSCAN", "umap", takes_k="never"),
+    "finch": _peer("finch:Finch", "FINCH, by first neighbours", "finch"),
+    "evoc": _peer("evoc:Evoc", "EVoC, by cosine", "evoc", takes_k="never", own_distance=True),
 }

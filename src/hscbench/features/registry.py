@@ -1,6 +1,6 @@
 """Every built-in feature. A new one is one file and one entry here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hscbench.features.extractor import Takes
@@ -28,6 +28,17 @@ class Feature:
         require_extra("a chosen feature", self.extra, self.imports)
 
 
+# What all pretrained models share. Its parameter `model` names one.
+MODEL = Feature(
+    "hscbench.features.models.embedding:embed",
+    "your own model",
+    metric="cosine",
+    signed=True,
+    pretrained=True,
+    extra="dinov2",
+    imports=("torch", "transformers"),
+)
+
 FEATURES = {
     "ehd": Feature("hscbench.features.ehd:ehd", "MPEG-7 edge histogram, 150 values"),
     "ehd80": Feature(
@@ -51,13 +62,31 @@ FEATURES = {
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp"),
         signed=True,
     ),
-    "dinov2": Feature(
-        "hscbench.features.dinov2:dinov2",
-        "DINOv2-small, pretrained (the dinov2 extra)",
-        metric="cosine",
-        signed=True,
-        pretrained=True,
-        extra="dinov2",
-        imports=("torch", "transformers"),
+    "pixels": Feature(
+        "hscbench.features.pixels:pixels",
+        "the pixels, at up to 32×32",
+        takes="collection",
+        metric="euclidean",
+        by_default=False,
+    ),
+    "hog": Feature(
+        "hscbench.features.hog:hog",
+        "histograms of oriented gradients",
+        metric="euclidean",
+        by_default=False,
+    ),
+    "dinov2": replace(
+        MODEL,
+        function="hscbench.features.dinov2:dinov2",
+        about="DINOv2-small, pretrained (the dinov2 extra)",
+    ),
+    "resnet50": replace(
+        MODEL,
+        about="ResNet-50, pretrained on ImageNet (the dinov2 extra)",
+        parameters={
+            "model": "microsoft/resnet-50",
+            "revision": "34c2154c194f829b11125337b98c8f5f9965ff19",
+        },
+        by_default=False,
     ),
 }

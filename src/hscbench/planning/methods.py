@@ -124,7 +124,7 @@ class Methods:
     def check_pairing(self, feature: str, algorithm: str) -> None:
         method, metric = self.algorithms[algorithm], self.features[feature].metric
         ward = method.built_in and method.parameters.get("linkage") == "ward"
-        if ward and not method.euclidean and metric != "euclidean":
+        if ward and not method.own_distance and metric != "euclidean":
             raise InputError(
                 f"Ward's linkage is Euclidean only, but {algorithm} would use {metric} on "
                 f"{feature}; set distances: {{{feature}: euclidean}}"
@@ -136,7 +136,10 @@ class Methods:
         settings, tables = self.settings, self.collection.cluster_tables
         usual = [n for n, f in self.features.items() if f.by_default and (stored or not f.extra)]
         features = [name for name in settings.features or usual if name in self.features]
-        algorithms = settings.algorithms or [*self.algorithms, *tables]
+        algorithms = settings.algorithms or [
+            *(n for n, a in self.algorithms.items() if not a.extra),
+            *tables,
+        ]
         pairs = [Pair(f, a) for f in features for a in algorithms if a in self.algorithms]
         return pairs + [Pair(EXTERNAL, name) for name in algorithms if name in tables]
 
@@ -158,7 +161,7 @@ class Methods:
             return Method(pair, table, state=stamp(table), built_in=False)
         algorithm = self.algorithms[pair.algorithm]
         parameters, target = dict(algorithm.parameters), algorithm.estimator
-        if algorithm.built_in and not algorithm.euclidean:
+        if algorithm.built_in and not algorithm.own_distance:
             parameters["metric"] = self.features[pair.feature].metric
         # Upgrading a library that a built-in comes from reruns nothing.
         state = (

@@ -8,7 +8,6 @@ version. tests/test_jit.py holds both properties.
 """
 
 import inspect
-import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -20,9 +19,9 @@ import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
-from platformdirs import user_cache_path
 
 from hscbench.support.fingerprint import digest, source_digest
+from hscbench.support.storage import cache_folder, write_cached
 
 
 class _Entries:
@@ -30,9 +29,8 @@ class _Entries:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hscbench")
         sources = source_digest(Path(inspect.getfile(function)))
-        self.folder = Path(root, "kernels", sources)
+        self.folder = cache_folder() / "kernels" / sources
 
     def _file(self, key: tuple[Any, ...]) -> Path:
         signature, processor = key[:2]
@@ -50,12 +48,7 @@ class _Entries:
         return None
 
     def save(self, key: tuple[Any, ...], compiled: Any) -> None:
-        partial = self.folder / f"partial-{os.urandom(8).hex()}"
-        # Without a writable cache, kernels are compiled anew: slower, and still right.
-        with suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(dumps(compiled))
-            partial.replace(self._file(key))
+        write_cached(self._file(key), dumps(compiled))
 
 
 class _Locator:

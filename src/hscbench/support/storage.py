@@ -3,15 +3,17 @@
 import csv
 import hashlib
 import math
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import msgspec
+from platformdirs import user_cache_path
 
 Value = TypeVar("Value")
 RESULTS = Path("results")
@@ -68,6 +70,19 @@ def recall(path: Path, kind: type[Value]) -> Value | None:
 def write_bytes(path: Path, content: bytes) -> None:
     with whole(path) as partial:
         partial.write_bytes(content)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hscbench"))
+
+
+def write_cached(path: Path, content: bytes) -> None:
+    """Jobs may write one file at once. Without a writable cache they are slower, and still right."""
+    partial = path.with_name(f"partial-{os.urandom(8).hex()}")
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,0 +1,1 @@
+"""Today's methods, each from its own library and by its usual recipe."""

@@ -1,0 +1,127 @@
+"""scikit-network's Leiden on a weighted neighbour graph: `leiden`."""
+
+import ctypes
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
+from sklearn.utils import check_random_state
+
+from hscbench.clustering.base import (
+    Clusterer,
+    check_needs_vectors,
+    check_positive,
+    first_equal_rows,
+    in_order_of_appearance,
+)
+from hscbench.distances.neighbours import nearest_neighbours
+from hscbench.errors import InputError
+
+_BISECTIONS = 20
+_LEAST_RESOLUTION, _MOST_RESOLUTION = 1e-4, 1e4
+_JITTER = 1e-3
+
+
+class Leiden(Clusterer):
+    """Communities of UMAP's weighted neighbour graph, as single-cell tools find them.
+
+    Parameters
+    ----------
+    n_clusters : int or None, default=None
+        The resolution is bisected to come as near to it as it can. None takes `resolution`.
+    metric : str, default="l1"
+        One of `pairwise`'s.
+    n_neighbors : int, default=10
+        As in UMAP, a row is the first of its own neighbours.
+    resolution : float, default=1.0
+        Higher gives more clusters.
+    random_state : int, RandomState or None, default=0
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n,)
+
+    Examples
+    --------
+    >>> Leiden(2, n_neighbors=3).fit_predict([[0], [1], [2], [10], [11], [12]]).tolist()
+    [0, 0, 0, 1, 1, 1]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        metric: str = "l1",
+        n_neighbors: int = 10,
+        resolution: float = 1.0,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.n_neighbors = n_neighbors
+        self.resolution = resolution
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None) -> Self:
+        """Cluster the rows of X."""
+        check_needs_vectors("Leiden", self.metric)
+        check_positive("resolution", self.resolution)
+        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 2:
+            raise InputError(
+                f"n_neighbors must be a whole number from 2 up, not {self.n_neighbors!r}."
+            )
+        X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
+        distinct, row_of = np.unique([*first_equal_rows(X)], return_inverse=True)
+        labels = np.zeros(len(distinct), int)
+        if len(distinct) > 1:
+            seed = check_random_state(self.random_state).randint(2**31 - 1)
+            count = min(self.n_neighbors, len(distinct)) - 1
+            graph = fuzzy_graph(*nearest_neighbours(X[distinct], count, self.metric))
+            labels = self._search(_without_ties(graph, seed), seed)
+        self.labels_ = in_order_of_appearance(labels[row_of])
+        return self
+
+    def _search(self, graph: csr_matrix, seed: int) -> np.ndarray:
+        if (wanted := self.n_clusters) is None:
+            return _communities(graph, self.resolution, seed)
+        low, high, tried = _LEAST_RESOLUTION, _MOST_RESOLUTION, []
+        for _ in range(_BISECTIONS):
+            tried.append(_communities(graph, resolution := (low * high) ** 0.5, seed))
+            if (found := tried[-1].max() + 1) == wanted:
+                break
+            low, high = (resolution, high) if found < wanted else (low, resolution)
+        return min(tried, key=lambda labels: abs(labels.max() + 1 - wanted))
+
+
+def fuzzy_graph(neighbours: np.ndarray, distances: np.ndarray) -> csr_matrix:
+    """UMAP's weights: they fall from 1 at the nearest, so that a row's sum is log₂ of its count."""
+    n, count = neighbours.shape
+    beyond = distances - distances[:, :1]
+    beyond /= np.where(beyond[:, -1:] > 0, beyond[:, -1:], 1)
+    low, high = np.full((n, 1), 1e-3), np.full((n, 1), 1e3)
+    for _ in range(_BISECTIONS):
+        weights = np.exp(-beyond / (width := np.sqrt(low * high)))
+        too_wide = weights.sum(axis=1, keepdims=True) > np.log2(count + 1)
+        low, high = np.where(too_wide, low, width), np.where(too_wide, width, high)
+    one_way = csr_matrix((weights.ravel(), neighbours.ravel(), np.arange(n + 1) * count), (n, n))
+    return one_way + one_way.T - one_way.multiply(one_way.T)
+
+
+def _without_ties(graph: csr_matrix, seed: int) -> csr_matrix:
+    """The library moves a node for any gain, so rounding could move one to and fro for ever."""
+    graph.data *= 1 + _JITTER * np.random.default_rng(seed).random(graph.nnz)
+    return graph + graph.T
+
+
+def _communities(graph: csr_matrix, resolution: float, seed: int) -> np.ndarray:
+    from sknetwork import clustering  # most of a second, which planning does without
+
+    ctypes.CDLL(None).srand(seed)  # its refinement draws from C's generator, and does not seed it
+    return clustering.Leiden(
+        resolution,
+        shuffle_nodes=True,
+        random_state=seed,
+        return_probs=False,
+        return_aggregate=False,
+    ).fit_predict(graph)

@@ -1,0 +1,1 @@
+"""Pretrained networks as features. Their libraries are imported on first use only."""

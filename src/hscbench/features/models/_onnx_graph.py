@@ -1,0 +1,64 @@
+"""A graph for ONNX Runtime, written node by node. A value is its name."""
+
+from typing import Any
+
+import numpy as np
+
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
+INPUT = "x"
+_LARGEST_WEIGHT = 64  # times a pair of 8-bit inputs, it still fits the 16-bit sums of AVX2
+_DAMPING = 0.05
+
+
+def _rounded(weight: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """Row by row, each making up for the errors before it as far as inputs like these allow."""
+    moments = (samples.T @ samples).astype(float)
+    moments += np.eye(len(moments)) * _DAMPING * moments.diagonal().mean()
+    carry = np.linalg.cholesky(np.linalg.inv(moments)).astype(np.float32)
+    rounded, errors = np.empty(weight.shape, np.int8), np.empty(weight.shape, np.float32)
+    for row in range(len(weight)):
+        wanted = weight[row] - carry[row, :row] @ errors[:row]
+        rounded[row] = wanted.round().clip(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)
+        errors[row] = (wanted - rounded[row]) / carry[row, row]
+    return rounded
+
+
+class Graph:
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        from onnx.helper import make_node
+
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self._nodes.append(make_node(kind, names, [f"v{len(self._nodes)}"], **attributes))
+        return self._nodes[-1].output[0]
+
+    def _constant(self, value: Any) -> str:
+        from onnx.numpy_helper import from_array
+
+        array = np.asarray(value)
+        array = array.astype(np.float32) if array.dtype.kind == "f" else array
+        self._constants.append(from_array(array, f"c{len(self._constants)}"))
+        return self._constants[-1].name
+
+    def affine(
+        self, x: str, weight: np.ndarray, bias: np.ndarray, samples: np.ndarray | None
+    ) -> str:
+        """x @ weight + bias; in integers, if there are samples of x to round the weights by."""
+        if samples is None:
+            return self.op("Add", self.op("MatMul", x, weight), bias)
+        scale = np.abs(weight).max(axis=0) / _LARGEST_WEIGHT + 1e-30
+        rounded = _rounded(weight / scale, samples)
+        return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=RUNTIME)
+
+    def serialised(self, result: str) -> bytes:
+        from onnx import TensorProto, helper
+
+        ends = [
+            [helper.make_tensor_value_info(n, TensorProto.FLOAT, None)] for n in (INPUT, result)
+        ]
+        graph = helper.make_graph(self._nodes, "network", *ends, self._constants)
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
