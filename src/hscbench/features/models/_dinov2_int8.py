@@ -22,6 +22,8 @@ from hscbench.support.parallel import one_blas_thread
 from hscbench.support.storage import cache_folder, write_cached
 
 _PHOTOS = ("astronaut.png", "coffee.png", "chelsea.png", "rocket.jpg", "camera.png", "coins.png")
+_SMALL_SIDE = 40  # enlarged, such images are smooth, like those of many standard collections
+_CLASS_TOKEN_COPIES = 16  # it is the result, so its errors count for more than a patch's
 
 
 def _array(tensor: Any) -> np.ndarray:
@@ -44,8 +46,8 @@ def _sample_pixels(network: Network) -> Any:
     photos = []
     for name in _PHOTOS:
         with as_file(files("skimage") / "data" / name) as path:
-            photos.append(network.prepare(read_image(path)))
-    return torch.from_numpy(np.concatenate(photos))
+            photos += [read_image(path), read_image(path, _SMALL_SIDE)]
+    return torch.from_numpy(np.concatenate([*map(network.prepare, photos)]))
 
 
 def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
@@ -55,7 +57,8 @@ def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
     met: dict[Any, np.ndarray] = {}
 
     def note(layer: Any, inputs: Any) -> None:
-        met[layer] = _array(inputs[0].flatten(0, 1))
+        tokens = _array(inputs[0])
+        met[layer] = np.vstack([*tokens, *[tokens[:, 0]] * _CLASS_TOKEN_COPIES])
 
     watched = (each for each in module.modules() if isinstance(each, Linear | LayerNorm))
     hooks = [each.register_forward_pre_hook(note) for each in watched]
