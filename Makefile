@@ -32,6 +32,7 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 lock: .venv/dev-ready
 	$(LOCK) --output-file envs/requirements.lock
 	$(LOCK) --extra dev --extra heic --constraint envs/requirements.lock --output-file envs/dev.lock
+	$(LOCK) --extra peers --constraint envs/dev.lock --output-file envs/peers.lock
 	sed -i "s/^# locks: .*/# locks: $$(cat envs/*.lock | sha256sum | cut -c1-16)/" envs/*.yaml
 
 .venv/ready: envs/requirements.lock pyproject.toml

@@ -41,6 +41,15 @@ rule leaderboard:
         get_supporting_files,
 
 
+rule sweep:
+    """Each score against the parameters of grid:, and against a list of clusters."""
+    input:
+        tables("sweep"),
+        figures("sweep"),
+        in_each_collection(FOLDER.scores, FOLDER.report),
+        get_supporting_files,
+
+
 rule sensitivity:
     """The claims under every other reading of the paper."""
     input:

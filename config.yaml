@@ -11,16 +11,23 @@ labels:                 # a table of id, label; or keywords; or none. By default
 label_pattern:          # or a regular expression on an image's id, whose first group is the class
 id_column:              # the columns of your tables, where their names do not say
 label_column:
-clusters:               # how many to make; by default, as many as there are classes
+split:                  # train, test or all, the default
+sample:                 # a seeded sample of so many images
+clusters:               # a number, classes, auto, or a list to sweep; by default classes, else auto
 keywords:               # a table of id, keywords
 thesaurus:              # a table of term, broader term
 feature_tables: {}      # features made elsewhere, as {name: table or .npz}
 cluster_tables: {}      # cluster labels made elsewhere, as {name: table}
 skip_unreadable: false  # leave broken images out for every method, instead of stopping
 
+# Or named collections: any of wang, mnist, fashion_mnist, cifar10 and cifar100.
+dataset:
+data_dir:               # where <name>/ is looked for before any download
+
 # Or several collections, each with the keys from images to cluster_tables (name aside).
 collections:
 #  wang:
+#  mnist: {split: test}
 #  pets: {images: ~/data/pets.zip, labels: ~/data/pets.csv}
 
 # --- Wang
@@ -33,17 +40,19 @@ wang_urls:              # tried in this order
   - https://github.com/Peter1426/CS4185_2025_Project/archive/b92661eacd9b3be4142ef3264bcb3fbb467a36ab.tar.gz
 
 # --- Methods. `hscbench list` names them.
-features:               # of the leaderboard; by default all but ehd80 and dinov2
-algorithms:             # of the leaderboard; by default all that fit in max_memory_gb
+features:               # of the leaderboard; by default those that suit the images and need no extra
+algorithms:             # of the leaderboard; by default all that need no extra and fit in memory
 distances: {}           # by feature: l1, euclidean, cosine, chi2 or jensenshannon
 parameters: {}          # by feature or algorithm, as {hsc: {sigma: local}}
-own_features:           # a function of an RGB array
+grid: {}                # settings to sweep, as {spectral_knn: {n_neighbors: [5, 25]}}
+own_features:           # a function of an RGB array, or a model's name or folder
+#  vit: {model: google/vit-base-patch16-224}
 #  mean_colour: {function: my_methods.py:mean_colour}
 own_algorithms:         # a scikit-learn-style clusterer
 #  birch: {estimator: sklearn.cluster:Birch, parameters: {threshold: 0.05}}
 
 # --- Repeats
-seed: 0                 # of the row order, the subsamples, and a random method's first run
+seed: 0                 # of the sample, the row order, the subsamples, and a random method's first run
 seeds:                  # runs of a random method: 10; 3 past 2,500 images; 1 past 20,000
 subsamples:             # random halves, shared by all methods: 10; 5 past 2,500 images; 0 past 20,000
 

@@ -1,5 +1,5 @@
-# For `--sdm conda`: the same, with PyTorch, for the feature dinov2 alone.
-# locks: 07e39aea3251e3dd
+# For `--sdm conda`: the same, with PyTorch, for pretrained models alone.
+# locks: e93b53e07fc0b700
 channels:
   - conda-forge
 dependencies:

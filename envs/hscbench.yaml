@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
-# locks: 07e39aea3251e3dd
+# locks: e93b53e07fc0b700
 channels:
   - conda-forge
 dependencies:

@@ -14,7 +14,7 @@ from hscbench.datasets.imports import read_clusters
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import admitted_images, known_ids
 from hscbench.support.parallel import thread_count
-from hscbench.support.storage import write_json
+from hscbench.support.storage import read_json, write_json
 from hscbench.support.tasks import Task, run_tasks
 
 if TYPE_CHECKING:
@@ -26,22 +26,21 @@ def main(
     batch: str,
     methods: list[Method],
     timed: list[Method],
-    repeats: Repeats,
-    with_halves: list[Pair],
+    repeats: list[Repeats],  # of the methods, and then of those that are timed
+    counted: list[Pair],  # whose k was chosen for them
     id_column: str | None,
     state: str,
 ) -> None:
     ids = [image.id for image in admitted_images(folder)]
-
-    def repeats_of(method: Method) -> Repeats:
-        return repeats if method.pair in with_halves else replace(repeats, subsamples=0)
+    repeats_of = {each.pair: plan for each, plan in zip(methods + timed, repeats, strict=True)}
 
     def needs(method: Method) -> list[Path]:
         feature = method.pair.feature
         distances = (
             [folder.record("gather", feature, "distances")] if method.reads_distances else []
         )
-        return [] if feature == EXTERNAL else [folder.record("gather", feature), *distances]
+        count = [folder.record("count", feature)] if method.pair in counted else []
+        return [] if feature == EXTERNAL else [folder.record("gather", feature), *distances, *count]
 
     def trial(method: Method) -> "Trial":
         from hscbench.clustering.runner import Trial  # a second that is saved if nothing is due
@@ -50,7 +49,10 @@ def main(
         distances = (
             np.asarray(np.load(folder.distances(feature), "r")) if method.reads_distances else None
         )
-        return Trial(method, repeats_of(method), np.load(folder.feature(feature)), distances)
+        plan = repeats_of[method.pair]
+        if method.pair in counted:
+            plan = replace(plan, clusters=read_json(folder.count(feature), int))
+        return Trial(method, plan, np.load(folder.feature(feature)), distances)
 
     def write_run(method: Method) -> None:
         if method.pair.feature == EXTERNAL:
@@ -71,7 +73,7 @@ def main(
             f"algorithm {each.pair}",
             folder.record("cluster", *each.pair),
             [folder.run(each.pair), folder.clusters(each.pair)],
-            [each, repeats_of(each), id_column, state],
+            [each, repeats_of[each.pair], id_column, state],
             partial(write_run, each),
             needs(each),
         )
@@ -80,7 +82,7 @@ def main(
     if timed:
         record, settings = (
             folder.record("cluster", "timings"),
-            [timed, repeats.clusters, repeats.seed, state],
+            [timed, repeats[-1].clusters, repeats[-1].seed, state],
         )
         needed = [file for each in timed for file in needs(each)]
         tasks.append(Task("timing", record, [folder.timings], settings, write_timings, needed))

@@ -25,7 +25,7 @@ def main(
     @cache
     def extraction() -> Extraction:
         scan = read_json(folder.scan, Scan)
-        by_checksum = {file.checksum: file for file in reversed(scan.files)}
+        by_checksum = {file.checksum: file for file in reversed(scan.files) if file.is_usable}
         due = [each for each, task in zip(extractors, tasks, strict=False) if not task.is_done()]
         return Extraction(due, [by_checksum[each] for each in scan.shards[shard]], options)
 

@@ -1,11 +1,11 @@
-"""Describe one blank image, so that a pretrained model is downloaded before any job needs it."""
+"""Describe one blank image, so that a pretrained model is downloaded before any long work."""
 
 import numpy as np
 
 from hscbench.features.extractor import Extractor
 from hscbench.planning.paths import Folder
 from hscbench.support.plugins import load
-from hscbench.support.tasks import Task, run_tasks
+from hscbench.support.tasks import Task, require_success, run_tasks
 
 
 def main(folder: Folder, extractor: Extractor) -> None:
@@ -17,3 +17,4 @@ def main(folder: Folder, extractor: Extractor) -> None:
         f"feature {name}", folder.record("fetch_model", name), [], extractor, describe_a_blank
     )
     run_tasks([task], folder.receipt("fetch_model", name))
+    require_success(task.record)

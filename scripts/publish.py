@@ -55,10 +55,7 @@ def main(
             sections, looks, pictures, read_csv(folder.audit), census, provenance, failures
         ),
     )
-    form = next((each for each in ("pdf", "png") if each in formats), None)
-    graphics = {
-        name: inside(folder.figure(name, form) if form else file) for name, file in pictures.items()
-    }
+    graphics = folder.graphics(pictures, formats)
     document, numbers = paper_tex(
         list(sections.values()), graphics, folder.name, census, clusters, failures
     )

@@ -6,11 +6,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from hscbench.datasets.census import take_census
-from hscbench.datasets.files import File, find_files, leave_out
+from hscbench.datasets.files import find_files, leave_out
 from hscbench.datasets.images.limits import Range, ReadOptions
 from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.scan import Scan, choose_ranges, examine
-from hscbench.datasets.shards import assign_shards
+from hscbench.datasets.selection import Selection
+from hscbench.datasets.shards import PACKED_SIZE, assign_shards
 from hscbench.datasets.sources import Source
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import ScanSummary
@@ -22,6 +23,7 @@ def main(
     folder: Folder,
     listed_by: str | None,
     exclude: list[str],
+    selection: Selection,
     max_files: int,
     options: ReadOptions,
     value_range: Range | None,
@@ -30,11 +32,12 @@ def main(
     code: str,
 ) -> None:
     root, earlier = read_json(folder.source, Source).root, recall(folder.scan, Scan)
-    files = find_files(Path(root), max_files) if root else []
     if listed_by:
-        by_id = {file.id: file for file in files}
-        files = [by_id[image] if root else File(image) for image in resolve_name(listed_by)()]
+        files = resolve_name(listed_by)(root and Path(root))
+    else:
+        files = find_files(Path(str(root)), max_files)
     leave_out(files, exclude)
+    selection.apply(files)
     early = None
     if labelling:
         give_labels(labelled := [*map(copy, files)], labelling)
@@ -43,8 +46,9 @@ def main(
     if root:
         examine(scan, earlier, options)
     kept = earlier.shards.values() if earlier and earlier.shard_size == shard_size else ()
-    checksums = [file.checksum for file in files if file.checksum]
-    scan.shards = assign_shards(checksums, kept, shard_size)
+    checksums = [file.checksum for file in files if file.checksum and file.is_usable]
+    usual_size = None if files[0].row is None else PACKED_SIZE
+    scan.shards = assign_shards(checksums, kept, shard_size or usual_size)
     options = replace(options, ranges=choose_ranges(scan, value_range))
     write_json(folder.scan, scan)
     summary = ScanSummary(

@@ -2,7 +2,7 @@
 
 from hscbench.evaluation.tables import read_frame
 from hscbench.planning.paths import Folder
-from hscbench.planning.study_files import write_draft
+from hscbench.planning.study_files import write_study
 from hscbench.reporting.context import Context
 from hscbench.reporting.keywords.section import build
 
@@ -17,4 +17,4 @@ def main(
     sizes = read_frame(folder.keyword_sizes, ["linkage"])
     named = read_frame(folder.keyword_names, ["class", "keywords"])
     settings = f"CT {keyword_constraint:g}, stop {keyword_stop:g}, least size {keyword_least_size}."
-    write_draft(folder, context, build(sizes, named, settings, context))
+    write_study(folder, context, build(sizes, named, settings, context))

@@ -5,9 +5,9 @@ import numpy as np
 from hscbench.evaluation.claims import Timings, judge
 from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
-from hscbench.evaluation.scoring import describe_clusters, score_runs
+from hscbench.evaluation.scoring import describe_clusters
 from hscbench.planning.paths import Folder
-from hscbench.planning.study_files import read_runs, read_truth, write_draft
+from hscbench.planning.study_files import read_runs, read_truth, write_scores, write_study
 from hscbench.reporting.context import Context
 from hscbench.reporting.paper.section import build
 from hscbench.support.storage import recall, write_csv
@@ -22,7 +22,7 @@ def main(folder: Folder, context: Context) -> None:
         )
     as_we_chose = context.on_reference and not context.departures.keys() & set(THE_THREE[0])
     claims = judge(runs, timings, truth, PAPER_FEATURE, as_we_chose)
-    scores = score_runs(runs, truth, context.repeats)
+    scores = write_scores(folder, context, runs, truth)
     clusters = {pair.algorithm: describe_clusters(runs[pair], truth) for pair in three}
     neighbours = {
         name: neighbour_accuracy(truth.codes, np.load(folder.distances(name), "r"))
@@ -30,5 +30,4 @@ def main(folder: Folder, context: Context) -> None:
         if folder.distances(name).exists()
     }
     write_csv(folder.claims, claims)
-    write_csv(folder.study_scores(context.study), scores)
-    write_draft(folder, context, build(scores, claims, clusters, neighbours, truth.names, context))
+    write_study(folder, context, build(scores, claims, clusters, neighbours, truth.names, context))

@@ -2,7 +2,7 @@
 
 from hscbench.evaluation.sigma_study import shape_studies, sweep_sigma
 from hscbench.planning.paths import Folder
-from hscbench.planning.study_files import read_feature, read_truth, write_draft
+from hscbench.planning.study_files import read_feature, read_truth, write_study
 from hscbench.reporting.context import Context
 from hscbench.reporting.sigma.section import build
 
@@ -12,4 +12,4 @@ def main(folder: Folder, context: Context) -> None:
     sweep = sweep_sigma(
         read_feature(folder, feature), metric, read_truth(folder), repeats.clusters, repeats.seed
     )
-    write_draft(folder, context, build(sweep, shape_studies(), context))
+    write_study(folder, context, build(sweep, shape_studies(), context))

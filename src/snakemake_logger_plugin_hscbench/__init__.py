@@ -15,11 +15,13 @@ _STAGES = {
     "extract": "Describing the images",
     "keyword": "Building classes from keywords",
     "gather": "Computing features and distances",
+    "count": "Choosing the number of clusters",
     "cluster": "Clustering",
     "study": "Scoring",
     "tabulate": "Scoring",
     "draw": "Drawing",
     "publish": "Writing the report",
+    "summarise": "Comparing the collections",
 }
 # What Snakemake says of any failed job. The run ends with the job's own message.
 _ROUTINE = re.compile(

@@ -2,6 +2,25 @@
 # thread, so that its labels and times do not depend on --cores.
 
 
+rule count:
+    """Where k is not given, choose it for the methods that cannot."""
+    input:
+        **inputs(methods.count),
+    output:
+        FOLDER.receipt("count", "{batch}"),
+    log:
+        FOLDER.log("count", "{batch}"),
+    conda:
+        environment_file()
+    threads: threads(methods.count)
+    resources:
+        **resources(methods.count),
+    params:
+        **params(methods.count),
+    shell:
+        SCRIPT
+
+
 rule cluster:
     """Write clusters/<feature>/<algorithm>.csv for a batch of methods."""
     input:
@@ -11,7 +30,7 @@ rule cluster:
     log:
         FOLDER.log("cluster", "{batch}"),
     conda:
-        environment_file()
+        get_algorithm_environment
     threads: threads(methods.cluster)
     resources:
         **resources(methods.cluster),
@@ -30,7 +49,7 @@ rule single_file:
     log:
         FOLDER.log("single_file", "{file}"),
     wildcard_constraints:
-        file=r"(features|distances)/[\w-]+\.npy|(clusters/[\w-]+/[\w-]+|images|audit)\.csv",
+        file=r"(features|distances)/[\w-]+\.npy|(clusters/[\w-]+/[\w(=,.+)-]+|images|audit)\.csv",
     localrule: True
     conda:
         environment_file()

@@ -16,7 +16,7 @@ from hscbench.planning.config import load_settings
 from hscbench.planning.invocation import Invocation
 from hscbench.planning.jobs import datasets, methods, reporting
 from hscbench.planning.jobs.job import environment_file, shell_prefix
-from hscbench.planning.paths import HOME, RANKS, SUMMARY, TABLE_FORMATS, Folder
+from hscbench.planning.paths import HOME, RANKS, SUMMARY, SUMMARY_PAGES, TABLE_FORMATS, Folder
 from hscbench.planning.resources import Cost
 from hscbench.planning.studies import STUDIES
 
@@ -116,14 +116,22 @@ def params(plan_job):
     )
 
 
-def plan_ranking(_subject):
-    return reporting.rank(get_invocation())
+def plan_summary(_subject):
+    return reporting.summarise(get_invocation())
 
 
 def get_extractor_environment(wildcards):
     return environment_file(
         methods.extra_of(INVOCATION.subjects[wildcards.collection], wildcards.batch)
     )
+
+
+def get_algorithm_environment(wildcards):
+    subject = get_invocation().subjects[wildcards.collection]
+    try:
+        return environment_file(methods.extra_of_algorithms(subject, wildcards.batch))
+    except IncompleteCheckpointException:
+        return environment_file()
 
 
 def for_report(files, subcategory):
@@ -148,7 +156,7 @@ def figures(*names):
 
 
 def get_supporting_files(wildcards):
-    """What depends on the run: the methods' receipts, earlier studies, and the ranks."""
+    """What depends on the run: the methods' receipts, earlier studies, and the summary."""
     return [*map(str, reporting.supporting_files(get_invocation()))]
 
 

@@ -9,6 +9,7 @@ rule fetch_model:
         FOLDER.receipt("fetch_model", "{batch}"),
     log:
         FOLDER.log("fetch_model", "{batch}"),
+    priority: 1
     localrule: True
     conda:
         get_extractor_environment

@@ -63,20 +63,22 @@ rule publish:
         SCRIPT
 
 
-rule rank:
+rule summarise:
+    """Tables, tests and figures over all the collections."""
     input:
-        **inputs(plan_ranking),
+        **inputs(plan_summary),
     output:
+        SUMMARY_PAGES,
         RANKS,
     log:
-        SUMMARY.log("rank"),
+        SUMMARY.log("summarise"),
     localrule: True
     conda:
         environment_file()
     threads: 1
     resources:
-        **resources(plan_ranking),
+        **resources(plan_summary),
     params:
-        **params(plan_ranking),
+        **params(plan_summary),
     shell:
         SCRIPT

@@ -25,7 +25,7 @@ def run(
 
     IMAGES is a folder, zip or tar; without it, the paper is reproduced on Wang. Results go to
     results/ in this folder, and config.yaml is read if it is here. Targets: paper, leaderboard,
-    sensitivity, sigma, keywords, verify, demo.
+    sweep, sensitivity, sigma, keywords, verify, demo.
     """
     from snakemake.cli import main  # the other commands start sooner without these
 
@@ -53,7 +53,8 @@ def init() -> None:
 
 @app.command("list")
 def list_methods() -> None:
-    """Name the features, algorithms and distances, with those of this folder's config.yaml."""
+    """Name the features, algorithms, collections and distances, with config.yaml's own."""
+    from hscbench.datasets.registry import COLLECTIONS
     from hscbench.distances.registry import METRICS
     from hscbench.planning.config import load_settings
     from hscbench.planning.methods import Methods
@@ -68,6 +69,8 @@ def list_methods() -> None:
         print(f"  {name:14}{feature.about} [{feature.metric}]")
     print("Algorithms")
     for name, algorithm in methods.algorithms.items():
-        print(f"  {name:14}{algorithm.about}{' [dense]' if algorithm.matrices else ''}")
+        if methods.variant(name).base == name:
+            print(f"  {name:14}{algorithm.about}{' [dense]' if algorithm.matrices else ''}")
     print("  A dense algorithm holds a matrix of all pairs of images.")
+    print(f"Named collections\n  {', '.join(COLLECTIONS)}")
     print(f"Distances\n  {', '.join(METRICS)}")

@@ -46,11 +46,13 @@ def _count_argument(make: Callable[..., Any], method: Method) -> str | None:
 
 def arguments_for(
     make: Callable[..., Any], method: Method, clusters: int
-) -> tuple[dict[str, Any], bool]:
-    """Its arguments but the seed, and whether it takes a `random_state` that is not yet set."""
-    count = _count_argument(make, method)
-    arguments = ({count: clusters} if count else {}) | method.parameters
-    return arguments, "random_state" not in arguments and _accepts(make, "random_state", arguments)
+) -> tuple[dict[str, Any], bool, bool]:
+    """Its arguments but the seed; whether those hold k; and whether it takes a `random_state`
+    that is not yet set."""
+    count = _count_argument(make, method) if method.takes_k != "never" else None
+    arguments = ({count: clusters or None} if count else {}) | method.parameters
+    is_random = "random_state" not in arguments and _accepts(make, "random_state", arguments)
+    return arguments, arguments.get(count or "") is not None, is_random
 
 
 def check_input_kind(estimator: object, method: Method) -> None:

@@ -39,6 +39,8 @@ def _peer(estimator: str, about: str, package: str, **traits: Any) -> Algorithm:
     )
 
 
+COUNTER = "hsc_plus"  # where k is not given, it chooses for the methods that cannot
+
 ALGORITHMS = {
     "hierarchical": Algorithm(
         "hscbench.clustering.agglomerative.estimator:Agglomerative",

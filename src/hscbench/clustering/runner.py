@@ -13,6 +13,7 @@ from hscbench.clustering.base import first_equal_rows
 from hscbench.clustering.method import Method, Repeats
 from hscbench.clustering.runs import Run
 from hscbench.errors import InputError
+from hscbench.support.clock import timed
 from hscbench.support.parallel import one_blas_thread, one_openmp_thread
 from hscbench.support.plugins import load
 from hscbench.support.progress import progress
@@ -54,7 +55,9 @@ class Trial:
         self.method, self.repeats, self.X, self.distances = method, repeats, X, distances
         self.order = shuffled(len(X), repeats.seed)
         self.make = load(method.estimator)
-        self.arguments, self.is_random = arguments_for(self.make, method, repeats.clusters)
+        self.arguments, self.has_k, self.is_random = arguments_for(
+            self.make, method, repeats.clusters
+        )
         # A user's method may work in other processes, or on a GPU, where CPU time misses it.
         self.clock = time.process_time if method.built_in else time.perf_counter
 
@@ -69,22 +72,30 @@ class Trial:
         estimator = self.make(**self.arguments, **{"random_state": seed} if self.is_random else {})
         if not self.method.built_in:
             check_input_kind(estimator, self.method)
-        start = self.clock()
-        if hasattr(estimator, "fit_predict"):
-            result = estimator.fit_predict(data, **extra)
-        else:
+
+        def labels() -> Any:
+            if hasattr(estimator, "fit_predict"):
+                return estimator.fit_predict(data, **extra)
             estimator.fit(data, **extra)
-            result = estimator.labels_
-        seconds = self.clock() - start
-        details: dict[str, Any] = {"hardware": processor()}
+            return estimator.labels_
+
+        result, seconds = timed(labels, self.clock)
+        details: dict[str, Any] = {"hardware": processor(), "has_k": self.has_k}
+        if self.method.built_in and hasattr(estimator, "noise_"):
+            details["noise"] = estimator.noise_
         if isinstance(sigma := getattr(estimator, "sigma_", None), float):
             details["sigma"] = sigma
         if isinstance(groups := getattr(estimator, "groups_", None), list):
             details["groups"] = " ".join(map(str, groups))
         return _Fit(_numbered_by_size(result, len(rows)), seconds, details)
 
+    def chosen_count(self) -> int:
+        """The number of clusters that it makes at the first seed."""
+        with one_blas_thread(), one_openmp_thread():
+            return int(self.fit(self.order, self.repeats.seed).labels.max()) + 1
+
     def warm_up(self) -> None:
-        """Compiling and loading are not the method's time."""
+        """Importing and loading are not the method's time."""
         with suppress(Exception):  # a real fault comes again, on the real input
             self.fit(
                 self.order[: max(_WARM_UP_IMAGES, 30 * self.repeats.clusters)], self.repeats.seed

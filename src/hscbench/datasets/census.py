@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from hscbench.datasets.files import ARCHIVE, DROPPED, EXCLUDED, MISNAMED, File
+from hscbench.datasets.files import ARCHIVE, DROPPED, EXCLUDED, MISNAMED, NOT_SELECTED, File
 from hscbench.errors import InputError, some
 from hscbench.support.fingerprint import digest
 
@@ -21,6 +21,7 @@ class Census:
     found: str = ""  # a sentence
     statuses: dict[str, int] = field(default_factory=dict)
     dropped: int = 0
+    not_selected: int = 0
     notices: list[str] = field(default_factory=list)  # what to know before reading any number
 
 
@@ -83,14 +84,17 @@ def take_census(files: list[File]) -> Census:
             "labels, or labels=none and clusters= to cluster without them"
         )
     kinds = f"in {len(classes):,} classes ({some(classes, 6)})" if classes else "without labels"
+    not_selected = sum(file.detail == NOT_SELECTED for file in files)
+    of_all = f" of {len(images) + not_selected:,}" if not_selected else ""
     return Census(
         images=len(images),
         classes=len(classes),
         photos=bool(images[0].location),
         content=digest([(file.id, file.pixels) for file in images]),
         labels=digest([file.label for file in images]),
-        found=f"{len(images):,} images {kinds}",
+        found=f"{len(images):,}{of_all} images {kinds}",
         statuses=dict(Counter(file.status for file in files)),
         dropped=sum(file.detail.startswith(DROPPED) for file in files),
+        not_selected=not_selected,
         notices=_notices(files, classes),
     )

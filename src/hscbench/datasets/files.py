@@ -19,6 +19,7 @@ from hscbench.support.listing import is_hidden, stamp, walk
 HIDDEN, NO_IMAGE = "a hidden or system file", "not an image, by its name"
 MISNAMED, ARCHIVE = "an image by its content, but not by its name", "an archive, not unpacked"
 EXCLUDED, DROPPED = "left out by exclude=", "dropped from the labels"
+NOT_SELECTED = "outside the split or the sample"
 
 
 @dataclass
@@ -31,6 +32,7 @@ class File:
     checksum: str = ""  # of its bytes
     pixels: str = ""  # a digest of the decoded image
     label: str = ""
+    row: int | None = None  # in the pack at `location`, if it is no file of its own
 
     @property
     def path(self) -> str:
@@ -43,9 +45,8 @@ class File:
 
 def nameable_ids(files: list[File]) -> list[str]:
     """The ids that a user's table may name: those of images, even of ones that were left out."""
-    return [
-        f.id for f in files if f.status != "ignored" or f.detail.startswith((EXCLUDED, DROPPED))
-    ]
+    on_purpose = (EXCLUDED, DROPPED, NOT_SELECTED)
+    return [f.id for f in files if f.status != "ignored" or f.detail.startswith(on_purpose)]
 
 
 def _as_id(name: str) -> str:

@@ -27,13 +27,29 @@ def _splits(names: set[str]) -> set[str]:
     return set()
 
 
-def _telling_parts(folders: set[Folder]) -> dict[Folder, Folder]:
-    """Each folder's path without splits, and without the names that all paths share."""
+def _splits_by_depth(folders: set[Folder]) -> dict[int, set[str]]:
     levels = defaultdict(set)
     for folder in folders:
         for depth, name in enumerate(folder):
             levels[depth].add(name)
-    splits = {depth: _splits(names) for depth, names in levels.items()}
+    return {depth: _splits(names) for depth, names in levels.items()}
+
+
+def split_of_each(ids: list[str]) -> list[str]:
+    """The kind of split that each image lies in, such as train for Training_set; or nothing."""
+    folders = [tuple(image.split("/")[:-1]) for image in ids]
+    splits, kinds = _splits_by_depth(set(folders)), {}
+    for folder in set(folders):
+        found = (
+            _SPLIT.fullmatch(name) for depth, name in enumerate(folder) if name in splits[depth]
+        )
+        kinds[folder] = next((match["kind"].lower() for match in found if match), "")
+    return [kinds[folder] for folder in folders]
+
+
+def _telling_parts(folders: set[Folder]) -> dict[Folder, Folder]:
+    """Each folder's path without splits, and without the names that all paths share."""
+    splits = _splits_by_depth(folders)
     parts = {
         f: [name for depth, name in enumerate(f) if name not in splits[depth]] for f in folders
     }

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from pkgutil import resolve_name
 
 from hscbench.datasets.files import DROPPED, File, nameable_ids
 from hscbench.datasets.folder_classes import labels_by_pattern, labels_from_folders
@@ -21,7 +20,7 @@ class Labelling:
     id_column: str | None = None
     label_column: str | None = None
     pattern: str | None = None
-    function: str | None = None  # a named collection's; see `registry.Origin`
+    listed: bool = False  # a named collection's files come with theirs
 
 
 def tidy(label: str) -> str:
@@ -63,13 +62,13 @@ def give_labels(files: list[File], how: Labelling) -> None:
     ids = [file.id for file in images]
     dropped: dict[str, str] = {}
     if how.none or not ids:
-        return
-    if how.table:
+        labels: dict[str, str] = {}
+    elif how.table:
         labels, dropped = labels_from_table(
             Path(how.table), nameable_ids(files), ids, how.id_column, how.label_column
         )
-    elif how.function and not how.pattern:
-        labels = resolve_name(how.function)()
+    elif how.listed and not how.pattern:
+        return
     else:
         found = labels_by_pattern(ids, how.pattern) if how.pattern else labels_from_folders(ids)
         labels = dict(zip(ids, map(tidy, found), strict=True))

@@ -52,7 +52,7 @@ def examine(scan: Scan, earlier: Scan | None, options: ReadOptions) -> None:
                 if extent := deep_extent(file.path, options):
                     scan.extents[file.checksum] = extent
 
-    images = [file for file in scan.files if file.is_usable]
+    images = [file for file in scan.files if file.is_usable and file.row is None]
     for file in images:
         file.checksum = known.get((file.location, file.stamp), "")
         if file.checksum in earlier.extents:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from hscbench.support.fingerprint import digest
 
 _USUAL_SIZE, _USUAL_COUNT, _SMALL = 500, 40, 50
+PACKED_SIZE = 5000  # such images take less time to read than a job does to start
 
 
 def assign_shards(

@@ -1,6 +1,7 @@
 """The Wang collection: Wang, Li and Wiederhold, IEEE TPAMI 23(9), 2001."""
 
 import hashlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,9 +10,10 @@ from tempfile import TemporaryDirectory
 
 from hscbench.datasets.archives import members
 from hscbench.datasets.download import download, public_name
+from hscbench.datasets.files import File
 from hscbench.datasets.sources import Source, Store, Supply
 from hscbench.errors import InputError
-from hscbench.support.listing import is_hidden, walk
+from hscbench.support.listing import is_hidden, stamp, walk
 
 URLS = (
     "http://wang.ist.psu.edu/~jwang/test1.tar",
@@ -39,8 +41,12 @@ _LARGEST_PHOTO = 500_000
 _PHOTO = re.compile(r"(.*/)?[0-9]{1,3}\.jpe?g", re.IGNORECASE)
 
 
-def labels() -> dict[str, str]:
-    return {image: CLASSES[number // 100] for number, image in enumerate(IDS)}
+def listing(root: Path | None) -> list[File]:
+    files = [File(image, label=CLASSES[number // 100]) for number, image in enumerate(IDS)]
+    if root:
+        for file in files:
+            file.location, file.stamp = os.fsencode(root / file.id), stamp(root / file.id)
+    return files
 
 
 def _candidates(place: Path) -> Iterator[tuple[str, bytes]]:

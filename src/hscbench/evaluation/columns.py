@@ -4,3 +4,13 @@ SCORES = ("rand", "ari", "ami", "nmi", "accuracy", "purity")
 MEASURES = (*SCORES, "seconds")
 PAIR = ["feature", "algorithm"]
 COLUMNS = (*PAIR, "seed", "clusters", *MEASURES)
+SCORE_NAMES = {
+    "rand": "Rand",
+    "ari": "ARI",
+    "ami": "AMI",
+    "nmi": "NMI",
+    "accuracy": "Accuracy",
+    "purity": "Purity",
+    "silhouette": "Silhouette",
+    "seconds": "Seconds",
+}

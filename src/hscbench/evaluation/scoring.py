@@ -10,11 +10,14 @@ from hscbench.evaluation.scores import cluster_purities, pair_scores, score
 from hscbench.evaluation.truth import Truth
 from hscbench.support.progress import progress
 
+_DETAILS = {"sigma": np.nan, "groups": "", "hardware": "", "noise": np.nan, "has_k": True}
 
-def _chance_run(images: int, repeats: Repeats) -> Run:
+
+def _chance_run(truth: Truth, repeats: Repeats) -> Run:
     """Labels drawn at random: what a score is worth before any method has done anything."""
     seeds = list(range(repeats.seed, repeats.seed + repeats.seeds))
-    labels = [np.random.default_rng(each).integers(repeats.clusters, size=images) for each in seeds]
+    count, images = repeats.clusters or len(truth.names), len(truth.codes)
+    labels = [np.random.default_rng(each).integers(count, size=images) for each in seeds]
     return Run(seeds, np.array(labels), [np.nan] * len(seeds))
 
 
@@ -22,18 +25,18 @@ def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> pd.DataFrame:
     """A row for each run and seed, and for chance where there are labels."""
     rows = []
     if truth.names:
-        runs = runs | {CHANCE: _chance_run(len(truth.codes), repeats)}
+        runs = runs | {CHANCE: _chance_run(truth, repeats)}
     for (feature, algorithm), run in progress(runs.items(), "scoring"):
         for index, labels in enumerate(run.labels):
             rows.append(
                 {"feature": feature, "algorithm": algorithm, "seed": run.seeds[index]}
                 | {"clusters": len(np.unique(labels))}
                 | (score(truth.codes, labels) if truth.names else dict.fromkeys(SCORES, np.nan))
-                | {"seconds": run.seconds[index], "sigma": np.nan, "groups": "", "hardware": ""}
+                | {"seconds": run.seconds[index], **_DETAILS}
                 | (run.details[index] if run.details else {})
             )
-    table = pd.DataFrame(rows, columns=[*COLUMNS, "sigma", "groups", "hardware"])
-    return table if rows else table.astype(dict.fromkeys([*COLUMNS[2:], "sigma"], float))
+    table = pd.DataFrame(rows, columns=[*COLUMNS, *_DETAILS])
+    return table if rows else table.astype(dict.fromkeys([*COLUMNS[2:], "sigma", "noise"], float))
 
 
 def score_halves(runs: Runs, truth: Truth) -> dict[Pair, np.ndarray]:

@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from hscbench.clustering.method import CHANCE, EXTERNAL, Pair
+from hscbench.clustering.method import CHANCE, Pair
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 
 Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
 RECORD = Path(__file__).with_name("record.csv")  # written by benchmarks/record.py
+_DIFFERENCES = ["difference", "difference_low", "difference_high", "ties_with_best"]
+_LAST = ["base", "k", "noise", "grid", "oracle"]
 
 
 def means(scores: pd.DataFrame) -> pd.DataFrame:
@@ -18,7 +20,7 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
     grouped = scores.groupby(PAIR, sort=False)
     table = grouped.mean(numeric_only=True).drop(columns="seed")
     table["seconds"], table["seeds"] = grouped["seconds"].median(), grouped.size()
-    return table
+    return table.join(grouped[["base", "k"]].first())
 
 
 def _against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
@@ -34,8 +36,7 @@ def _against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
         gap = over_halves(value - whole[best], own - leader if len(own) == len(leader) else [])
         still_ties = still_ties and method != CHANCE and (gap.centre == 0 or gap.high >= 0)
         rows[method] = (gap.centre, gap.low, gap.high, int(still_ties))
-    columns = ["difference", "difference_low", "difference_high", "ties_with_best"]
-    return pd.DataFrame([rows[method] for method in whole.index], whole.index, columns)
+    return pd.DataFrame([rows[method] for method in whole.index], whole.index, _DIFFERENCES)
 
 
 def _intervals(ari: pd.Series, halves: np.ndarray) -> list[float]:
@@ -45,14 +46,16 @@ def _intervals(ari: pd.Series, halves: np.ndarray) -> list[float]:
     return [seeds.low, seeds.high, mean, overall.low, overall.high]
 
 
-def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[str, str]) -> pd.DataFrame:
-    """Methods by block of features, best first, each compared with the best of its block."""
+def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[Pair, str]) -> pd.DataFrame:
+    """Methods by block, best first, each compared with the best of its block."""
     table = means(scores)
     by_method = scores.groupby(PAIR, sort=False)["ari"]
     columns = ["seeds_low", "seeds_high", "subsamples_mean", "subsamples_low", "subsamples_high"]
     table[columns] = [_intervals(ari, halves.get(each, np.empty(0))) for each, ari in by_method]
-    table["block"] = table.index.get_level_values("feature").map(blocks)
-    in_feature = [_against_best(rows["ari"], halves) for _, rows in table.groupby("feature")]
+    table["block"] = [blocks[method] for method in table.index]
+    in_feature = [
+        _against_best(rows["ari"], halves) for _, rows in table.groupby(["feature", "block"])
+    ]
     table["best_on_feature"] = pd.concat(in_feature)["ties_with_best"]
     ordered = [
         block.join(_against_best(block["ari"], halves)).sort_values(
@@ -61,7 +64,7 @@ def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[str, str]) -> p
         for name in dict.fromkeys(blocks.values())
         if len(block := table[table["block"] == name])
     ]
-    return pd.concat(ordered).reset_index()
+    return pd.concat(ordered)[[*table.columns.drop(_LAST), *_DIFFERENCES, *_LAST]].reset_index()
 
 
 def record_elsewhere() -> pd.Series:
@@ -71,19 +74,3 @@ def record_elsewhere() -> pd.Series:
     """
     ari = pd.read_csv(RECORD, index_col=PAIR)
     return (ari / ari.dropna().max()).mean(axis="columns")
-
-
-def mean_ranks(scores: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Each algorithm's rank by ARI in each collection, averaged over the features.
-
-    Only algorithms that ran everywhere are ranked, so that every rank is out of the same number.
-    """
-    ari = pd.concat(
-        {name: means(each)["ari"] for name, each in scores.items()}, names=["collection"]
-    )
-    grid = ari.drop([CHANCE.feature, EXTERNAL], level="feature", errors="ignore").unstack(
-        "algorithm"
-    )
-    ranks = grid.dropna(how="all").dropna(axis="columns").rank(axis="columns", ascending=False)
-    table = ranks.groupby("collection", sort=False).mean().T
-    return table.assign(**{"mean rank": table.mean(axis="columns")}).sort_values("mean rank")

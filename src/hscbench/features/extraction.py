@@ -9,7 +9,7 @@ import numpy as np
 
 from hscbench.datasets.files import File
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.datasets.images.reader import decode
+from hscbench.datasets.opening import open_image
 from hscbench.datasets.scan import Decoding
 from hscbench.errors import InputError
 from hscbench.features.extractor import Extractor
@@ -28,7 +28,7 @@ def _decoded(file: File, options: ReadOptions) -> tuple[np.ndarray | None, Decod
         raise InputError(f"{file.id} changed during the run; run again")
     try:
         with unwatched():
-            image, notes = decode(file.path, options)
+            image, notes = open_image(file, options)
     except InputError as error:
         return None, Decoding("", str(error))
     pixels = hashlib.sha256(image.data)
@@ -67,8 +67,10 @@ class Extraction:
                 if images and extractor.name not in self._errors:
                     self._describe(extractor, function, images)
 
-        for first in progress(range(0, len(files), 4 * _BATCH), "describing images"):
-            thread_map(describe, range(first, min(first + 4 * _BATCH, len(files)), step))
+        # One batch at a time, since a `batch` form shares out its own work.
+        at_once = _BATCH if step > 1 else 4 * _BATCH
+        for first in progress(range(0, len(files), at_once), "describing images"):
+            thread_map(describe, range(first, min(first + at_once, len(files)), step))
         self._ids = [file.id for file in files if self.decodings[file.checksum].pixels]
 
     def _describe(self, extractor: Extractor, function: Any, images: dict[str, np.ndarray]) -> None:

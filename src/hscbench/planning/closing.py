@@ -48,7 +48,9 @@ def _results_of(subject: Subject) -> str:
 
 def results(run: Invocation) -> str:
     parts = [_results_of(subject) for subject in run.active if subject.request.asked]
-    return "\n".join(parts + (["", _shortened(RANKS[1])] if run.ranked else []))
+    if run.ranked:
+        parts += ["", _shortened(RANKS[1]), f"Open {SUMMARY.report} for all the collections."]
+    return "\n".join(parts)
 
 
 def errors(run: Invocation, started: float) -> list[str]:

@@ -7,12 +7,14 @@ from urllib.parse import urlsplit
 
 from hscbench.datasets.archives import SUFFIX as ARCHIVE_SUFFIX
 from hscbench.datasets.download import is_url
-from hscbench.datasets.registry import COLLECTIONS, REFERENCE_COLLECTION
+from hscbench.datasets.registry import COLLECTIONS, OWN_IMAGES, REFERENCE_COLLECTION, Origin
 from hscbench.errors import InputError
+from hscbench.planning.config import unknown
 from hscbench.planning.paths import REFERENCE, SUMMARY, Folder
 from hscbench.planning.settings import Collection, Settings
 
-RESERVED = (*COLLECTIONS, REFERENCE.name, SUMMARY.name)
+RESERVED = (*(n for n, each in COLLECTIONS.items() if each.reserved), REFERENCE.name, SUMMARY.name)
+_FOR_ALL = ("split", "sample", "clusters")  # beside a list of collections, these are their defaults
 FROM_KEYWORDS, NO_LABELS = "keywords", "none"  # values of `labels=` that are not files
 _NAME = re.compile(r"\w([\w .+-]*[\w+-])?")
 
@@ -38,7 +40,10 @@ def _checked(name: str, given: Collection) -> Collection:
     """The collection with its paths made absolute, once each is known to exist."""
     found = Collection(**{key: getattr(given, key) for key in Collection.model_fields})
     if found.images is None and name not in COLLECTIONS:
-        raise InputError(f"collection '{name}' needs images: a folder, an archive or a URL")
+        raise InputError(
+            f"collection '{name}' needs images: a folder, an archive or a URL. Only these do "
+            f"without: {', '.join(COLLECTIONS)}"
+        )
     if found.images is not None:
         if name.lower() in RESERVED:
             raise InputError(f"the name '{name}' is reserved; give your collection another")
@@ -65,16 +70,47 @@ def _checked(name: str, given: Collection) -> Collection:
     return found
 
 
+def origin_of(name: str, collection: Collection) -> Origin:
+    return OWN_IMAGES if collection.images else COLLECTIONS[name]
+
+
+def local_copy(name: str, collection: Collection, settings: Settings) -> str | None:
+    """Where the user has the collection's images, if anywhere."""
+    if collection.images:
+        return collection.images
+    if (key := COLLECTIONS[name].copy_setting) and (copy := getattr(settings, key)):
+        return existing(key, copy, folder_allowed=True)
+    if settings.data_dir:
+        folder = Path(existing("data_dir", settings.data_dir, folder_allowed=True), name)
+        return str(folder) if folder.is_dir() else None
+    return None
+
+
+def _listed(settings: Settings) -> dict[str, Collection]:
+    """`dataset` picks among the listed collections and the named ones."""
+    keys = [key for key in ("name", *Collection.model_fields) if key not in _FOR_ALL]
+    if alone := [key for key in keys if getattr(settings, key)]:
+        raise InputError(f"with several collections, set {alone[0]} inside each of `collections`")
+    given = {}
+    for name in settings.dataset or settings.collections:
+        own = settings.collections.get(name) or Collection()
+        given[name] = own.model_copy(update={"clusters": own.clusters or settings.clusters})
+    return given
+
+
 def chosen_collections(settings: Settings) -> dict[str, Collection]:
-    if settings.collections:
-        alone = [key for key in ("name", *Collection.model_fields) if getattr(settings, key)]
-        if alone:
-            raise InputError(f"with collections listed, set {alone[0]} inside each collection")
-        given = {name: each or Collection() for name, each in settings.collections.items()}
+    names = settings.dataset or []
+    for name in names:
+        if name not in (valid := dict.fromkeys([*settings.collections, *COLLECTIONS])):
+            raise unknown("dataset", name, valid)
+    if names and settings.images:
+        raise InputError("dataset= and images= both give the images; list both under `collections`")
+    if settings.collections or len(names) > 1:
+        given = _listed(settings)
     elif settings.images:
         given = {settings.name or _default_name(settings.images): settings}
-    elif settings.name not in (None, REFERENCE_COLLECTION):
-        raise InputError("name= names your own collection, so it needs images= too")
+    elif settings.name in (None, name := names[0] if names else REFERENCE_COLLECTION):
+        given = {name: settings}
     else:
-        given = {REFERENCE_COLLECTION: settings}
+        raise InputError("name= names your own collection, so it needs images= too")
     return {name: _checked(name, collection) for name, collection in given.items()}

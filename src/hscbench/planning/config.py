@@ -32,7 +32,7 @@ def _as_typed(value: Any, text: Any) -> Any:
     """
     if isinstance(value, dict) and isinstance(text, dict) and len(value) == len(text):
         pairs = zip(value.values(), text.items(), strict=True)
-        return {k: v if k == "parameters" else _as_typed(v, t) for v, (k, t) in pairs}
+        return {k: v if k in ("parameters", "grid") else _as_typed(v, t) for v, (k, t) in pairs}
     if isinstance(value, list):
         return [*map(_as_typed, value, text)]
     return text if isinstance(text, str) and value is not None else value
@@ -103,8 +103,10 @@ def load_settings(files: Iterable[Path], pairs: Iterable[str] = ()) -> Settings:
             overrides[key] = (
                 earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
             )
-    if overrides.get("images"):
-        values.pop("collections", None)  # images on the command line mean those images alone
+    if overrides.get("images"):  # on the command line, they mean those images alone
+        values |= {"collections": None, "dataset": None}
+    elif overrides.get("dataset"):
+        values |= {"images": None, "sha256": None, "name": None}
     try:
         return Settings.model_validate(
             {k: v for k, v in (values | overrides).items() if v is not None}

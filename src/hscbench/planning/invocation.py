@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection
 from dataclasses import asdict
+from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -12,10 +13,10 @@ from hscbench.features.registry import FEATURES
 from hscbench.planning import settings as schema
 from hscbench.planning.adoption import adopt, drop_old_work
 from hscbench.planning.collections import chosen_collections
-from hscbench.planning.methods import Methods
 from hscbench.planning.ownership import claim, require_free, require_no_output, require_own
-from hscbench.planning.paths import RECORDS_KEPT, REFERENCE, SUMMARY
+from hscbench.planning.paths import RANKS, RECORDS_KEPT, REFERENCE, SUMMARY, summary_files
 from hscbench.planning.request import Request, check_request, read_request
+from hscbench.planning.spoilage import notice_spoilt_results
 from hscbench.planning.studies import STUDIES
 from hscbench.planning.subject import Subject
 from hscbench.reporting.fonts import require_font
@@ -33,7 +34,7 @@ class Invocation:
         self.chosen = list(chosen)
         collections = {name: schema.Collection() for name in COLLECTIONS} | chosen
         self.subjects = {
-            name: Subject(name, Methods(settings, collection), wait_for)
+            name: Subject(name, collection, settings, wait_for)
             for name, collection in collections.items()
         }
 
@@ -47,13 +48,20 @@ class Invocation:
         studies = {s.name: a for s in self.active for a in s.request.asked if STUDIES[a].ranked}
         return studies if len(studies) > 1 else {}
 
+    @property
+    def summary_files(self) -> list[Path]:
+        """Those that this run may write."""
+        pairs = [p for name in self.ranked for p in self.subjects[name].methods.chosen_pairs(True)]
+        return summary_files({pair.feature for pair in pairs}, self.settings.figure_formats)
+
     def take_targets(self, targets: Collection[str]) -> None:
         if REFERENCE.name in targets and not self.settings.features:  # those of extras too
             self.settings.features = [
                 n for n, f in FEATURES.items() if f.by_default and not missing(f.imports)
             ]
         for name, subject in self.subjects.items():
-            origin = subject.origin if len(self.chosen) == 1 else OWN_IMAGES
+            compares = len(self.chosen) > 1 or subject.methods.varies
+            origin = OWN_IMAGES if compares else subject.origin
             default = origin.study if name in self.chosen else None
             subject.request = read_request(
                 targets or ["all"], default, subject.origin, subject.folder, subject.methods
@@ -65,12 +73,16 @@ class Invocation:
             require_own(subject.folder)
         if self.ranked:
             require_own(SUMMARY)
+            for reader in self.active:
+                require_no_output(SUMMARY, self.summary_files, reader.inputs)
+            require_free(SUMMARY, set(self.summary_files) - set(RANKS))
+            notice_spoilt_results(SUMMARY)
         for subject in self.active:
             for reader in self.active:
                 require_no_output(subject.folder, subject.outputs, reader.inputs)
             adopt(subject.folder, list(subject.methods.features))
             require_free(subject.folder, subject.outputs)
-            subject.notice_spoilt_results()
+            notice_spoilt_results(subject.folder)
         if not RECORDS_KEPT.exists():
             write_text(RECORDS_KEPT, "")
 
@@ -93,6 +105,8 @@ class Invocation:
         return run
 
     def start(self, forced_rules: Collection[str]) -> None:
+        if self.ranked:
+            claim(SUMMARY, self.summary_files)
         for subject in self.active:
             drop_old_work(subject.folder)
             claim(subject.folder, subject.outputs)

@@ -1,20 +1,22 @@
 """The features and algorithms on offer, built in or the user's own, as jobs receive them."""
 
 import inspect
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair
+from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair, Variant
 from hscbench.clustering.registry import ALGORITHMS, Algorithm
 from hscbench.datasets.images.limits import MAX_SIDE
 from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
 from hscbench.features.extractor import Extractor
-from hscbench.features.registry import FEATURES, Feature
+from hscbench.features.registry import FEATURES, MODEL, Feature
 from hscbench.planning.config import unknown
-from hscbench.planning.settings import Collection, Settings
+from hscbench.planning.settings import Collection, OwnFeature, Settings
+from hscbench.planning.sweeps import variants_of
 from hscbench.reporting.provenance import shareable
 from hscbench.support.fingerprint import digest
 from hscbench.support.listing import listing_digest, stamp
@@ -32,26 +34,44 @@ def _defaults(method: Feature | Algorithm) -> dict[str, Any]:
     return {argument.name: argument.default for argument in arguments}
 
 
+def _own(feature: OwnFeature) -> Feature:
+    if not feature.function:
+        parameters = {"model": feature.model} | feature.parameters
+        return replace(MODEL, parameters=parameters, built_in=False)
+    return Feature(
+        feature.function,
+        "your own",
+        "collection" if feature.fitted else "image",
+        pretrained=feature.pretrained,
+        parameters=feature.parameters,
+        built_in=False,
+    )
+
+
+def _check_parameters(name: str, method: Feature | Algorithm, keys: Iterable[str]) -> None:
+    """Nothing is known of a user's method until its job loads it."""
+    for key in keys if method.built_in else ():
+        if key in _SET_BY_WORKFLOW:
+            raise InputError(f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'")
+        if key not in (valid := _defaults(method) | method.parameters):
+            raise unknown(f"parameter of {name} called", key, valid)
+
+
 class Methods:
     """Checks every method named in the settings, and describes each to the job that runs it."""
 
-    def __init__(self, settings: Settings, collection: Collection) -> None:
-        self.settings, self.collection = settings, collection
+    def __init__(
+        self, settings: Settings, collection: Collection, suited: tuple[str, ...] = ()
+    ) -> None:
+        """`suited` are the built-in features to use on this collection, if not the usual ones."""
+        self.settings, self.collection, self._suited = settings, collection, suited
         own = [*settings.own_features, *settings.own_algorithms]
         own += [*collection.feature_tables, *collection.cluster_tables]
         for name in own:
             if name in _TAKEN or own.count(name) > 1:
                 raise InputError(f"the name '{name}' is taken; give your own method another")
         self.features = dict(FEATURES)
-        for name, feature in settings.own_features.items():
-            self.features[name] = Feature(
-                feature.function,
-                "your own",
-                "collection" if feature.fitted else "image",
-                pretrained=feature.pretrained,
-                parameters=feature.parameters,
-                built_in=False,
-            )
+        self.features |= {name: _own(each) for name, each in settings.own_features.items()}
         for name, table in collection.feature_tables.items():
             self.features[name] = Feature(table, "your own table", "table", built_in=False)
         self.algorithms = dict(ALGORITHMS)
@@ -64,15 +84,17 @@ class Methods:
                 matrices=3 if algorithm.precomputed else 0,
                 built_in=False,
                 clusters_argument=algorithm.clusters_argument,
+                takes_k=algorithm.takes_k,
             )
         self._code = cache(code_digest)
-        for feature in settings.own_features.values():
-            self._code(feature.function)  # refuses a target that is not there
+        for name in settings.own_features:
+            self._code(self.features[name].function)  # refuses a target that is not there
         for algorithm in settings.own_algorithms.values():
             self._code(algorithm.estimator)
         self._check_names()
         self._set_distances()
         self._set_parameters()
+        self._add_variants()
 
     def _check_names(self) -> None:
         settings = self.settings
@@ -87,6 +109,7 @@ class Methods:
                 features,
             ),
             ("algorithm", settings.algorithms or (), [*self.algorithms, *tables]),
+            ("algorithm for a grid called", settings.grid, self.algorithms),
             ("distance", settings.distances.values(), METRICS),
             ("feature or algorithm", settings.parameters, [*self.features, *self.algorithms]),
         ):
@@ -95,6 +118,7 @@ class Methods:
                     raise unknown(kind, name, dict.fromkeys(valid))
 
     def _set_distances(self) -> None:
+        self._usual_metrics = {name: feature.metric for name, feature in self.features.items()}
         for name, metric in self.settings.distances.items():
             if feature := self.features.get(name):
                 if feature.signed and METRICS[metric].histogram:
@@ -110,19 +134,41 @@ class Methods:
             methods: dict[str, Any] = self.features if name in self.features else self.algorithms
             method, usual = methods[name], methods[name].parameters
             methods[name] = replace(method, parameters=usual | given)
+            _check_parameters(name, method, given)
             if method.built_in:
                 usual = _defaults(method) | usual
-                for key in given:
-                    if key in _SET_BY_WORKFLOW:
-                        raise InputError(
-                            f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'"
-                        )
-                    if key not in usual:
-                        raise unknown(f"parameter of {name} called", key, usual)
             self._changed[name] = dict(each for each in given.items() if each not in usual.items())
+
+    def _add_variants(self) -> None:
+        self.variants: dict[str, Variant] = {}
+        for name, algorithm in list(self.algorithms.items()):
+            grid = self.settings.grid.get(name, {})
+            _check_parameters(name, algorithm, grid)
+            if "n_clusters" in grid:
+                raise InputError(f"the grid of {name} has n_clusters; list those as clusters=[…]")
+            counts = [] if algorithm.takes_k == "never" else self.collection.clusters or []
+            self.variants |= variants_of(name, grid, counts)
+        for name, variant in self.variants.items():
+            base = self.algorithms[variant.base]
+            self.algorithms[name] = replace(base, parameters=base.parameters | variant.settings)
+
+    @property
+    def varies(self) -> bool:
+        """Whether the settings ask for anything but each algorithm once, at one given k."""
+        counts = self.collection.clusters or []
+        return bool(self.settings.grid) or len(counts) > 1 or "auto" in counts
+
+    def variant(self, algorithm: str) -> Variant:
+        return self.variants.get(algorithm, Variant(algorithm))
 
     def check_pairing(self, feature: str, algorithm: str) -> None:
         method, metric = self.algorithms[algorithm], self.features[feature].metric
+        method.require_extra()
+        if method.metrics and not method.own_distance and metric not in method.metrics:
+            raise InputError(
+                f"{algorithm} cannot use {metric}, the distance of {feature}; its library has "
+                f"{', '.join(method.metrics)}"
+            )
         ward = method.built_in and method.parameters.get("linkage") == "ward"
         if ward and not method.own_distance and metric != "euclidean":
             raise InputError(
@@ -130,18 +176,33 @@ class Methods:
                 f"{feature}; set distances: {{{feature}: euclidean}}"
             )
 
+    def _usual_features(self, stored: bool) -> list[str]:
+        """One that needs an extra waits to be asked for, unless its descriptors are `stored`."""
+        usual = [n for n, f in FEATURES.items() if f.by_default and (stored or not f.extra)]
+        return [*(self._suited or usual), *(n for n in self.features if n not in FEATURES)]
+
     def chosen_pairs(self, stored: bool) -> list[Pair]:
-        """The leaderboard's methods. A feature that needs an extra waits to be asked for, unless
-        its descriptors are `stored`."""
+        """The leaderboard's methods. An algorithm with a grid that is not among the chosen ones
+        runs in the grid's settings alone."""
         settings, tables = self.settings, self.collection.cluster_tables
-        usual = [n for n, f in self.features.items() if f.by_default and (stored or not f.extra)]
-        features = [name for name in settings.features or usual if name in self.features]
-        algorithms = settings.algorithms or [
-            *(n for n, a in self.algorithms.items() if not a.extra),
-            *tables,
+        features = settings.features or self._usual_features(stored)
+        usual = [name for name, algorithm in self.algorithms.items() if not algorithm.extra]
+        chosen = settings.algorithms or [*usual, *tables]
+        algorithms = [
+            name
+            for base in dict.fromkeys([*chosen, *settings.grid])
+            for name, variant in self.variants.items()
+            if variant.base == base and (variant.settings or base in chosen)
         ]
-        pairs = [Pair(f, a) for f in features for a in algorithms if a in self.algorithms]
-        return pairs + [Pair(EXTERNAL, name) for name in algorithms if name in tables]
+        pairs = [Pair(f, a) for f in features if f in self.features for a in algorithms]
+        return pairs + [Pair(EXTERNAL, name) for name in chosen if name in tables]
+
+    def swept_pairs(self, stored: bool) -> list[Pair]:
+        """Those of the leaderboard's methods that lie along a parameter or along k."""
+        counts = [k for k in self.collection.clusters or () if k != "auto"]
+        along_k = counts if len(counts) > 1 else []
+        variants = ((pair, self.variant(pair.algorithm)) for pair in self.chosen_pairs(stored))
+        return [pair for pair, variant in variants if variant.settings or variant.k in along_k]
 
     def extractor(self, name: str) -> Extractor:
         feature = self.features[name]
@@ -175,16 +236,16 @@ class Methods:
             algorithm.reads_distances,
             algorithm.built_in,
             algorithm.clusters_argument,
+            algorithm.takes_k,
         )
 
     def departures(self, pairs: list[Pair], features: list[str]) -> dict[str, str]:
         """Of these methods and features, how each is set otherwise than by default."""
         side = self.settings.max_side
         found = {} if side == MAX_SIDE else {"the images": f"max_side={side}"}
-        for name in dict.fromkeys([*features, *(pair.algorithm for pair in pairs)]):
+        for name in dict.fromkeys([*features, *(self.variant(p.algorithm).base for p in pairs)]):
             changed = dict(self._changed.get(name, {}))
-            usual = FEATURES[name].metric if name in FEATURES else Feature.metric
-            if name in self.features and self.features[name].metric != usual:
+            if name in self.features and self.features[name].metric != self._usual_metrics[name]:
                 changed["distance"] = self.features[name].metric
             if changed:
                 found[name] = ", ".join(

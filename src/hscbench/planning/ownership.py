@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,6 +87,13 @@ def replace_photos(folder: Folder, new: Path) -> None:
     new.replace(folder.photos)
 
 
+def _discard_summary_of(folder: Folder) -> None:
+    with suppress(FileNotFoundError):  # there is none, or another collection's job was first
+        if is_results(SUMMARY.root) and folder.name in read_csv(RANKS[0]):
+            for file in made(SUMMARY).union(RANKS):
+                file.unlink(missing_ok=True)
+
+
 def replace_images(folder: Folder, table: Path, content: str, keep: list[Path]) -> None:
     """Make `table` the folder's images.csv, and first delete what would disagree with it."""
     before, now = recall(folder.described, Described), Described(content, file_sha256(table))
@@ -96,11 +104,9 @@ def replace_images(folder: Folder, table: Path, content: str, keep: list[Path]) 
             outdated = {file for file in outdated if not any(map(file.is_relative_to, unaffected))}
         discard(folder, outdated)
         discard_sheets(folder)
-        for rule in ("gather", "cluster"):
+        for rule in ("gather", "count", "cluster"):
             drop_void_receipts(folder.receipts / rule)
-        if RANKS[0].exists() and is_results(SUMMARY.root) and folder.name in read_csv(RANKS[0]):
-            for file in RANKS:
-                file.unlink(missing_ok=True)
+        _discard_summary_of(folder)
     on_disk = file_sha256(folder.images) if folder.images.exists() else None
     if on_disk not in (None, now.table, before and before.table):
         edited = folder.edited_images(on_disk or "")

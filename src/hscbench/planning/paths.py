@@ -1,5 +1,6 @@
 """Every path that a run reads or writes below results/."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,6 +123,9 @@ class Folder:
     def vectors(self, shard: str, feature: str) -> Path:
         return self.shards / shard / f"{feature}.npy"
 
+    def count(self, feature: str) -> Path:
+        return self.work / "counts" / f"{feature}.json"
+
     def run(self, pair: Pair) -> Path:
         return self.work / "fits" / pair.feature / f"{pair.algorithm}.npz"
 
@@ -141,7 +145,23 @@ class Folder:
         """The report's copy of a figure, whichever formats the user wants."""
         return self.work / "figures" / f"{figure}.png"
 
+    def graphics(self, figures: Iterable[str], formats: Sequence[str]) -> dict[str, str]:
+        """The file of each figure that LaTeX can include, as a path inside this folder."""
+        form = next((each for each in ("pdf", "png") if each in formats), None)
+        files = {name: self.figure(name, form) if form else self.picture(name) for name in figures}
+        return {name: file.relative_to(self.root).as_posix() for name, file in files.items()}
+
 
 REFERENCE_FOLDER = Folder(REFERENCE.name, str(REFERENCE.parent))
 SUMMARY = Folder("summary")
 RANKS = [SUMMARY.root / f"ranks.{form}" for form in TABLE_FORMATS]
+SUMMARY_PAGES = [SUMMARY.report, SUMMARY.paper, SUMMARY.numbers, SUMMARY.scores]
+
+
+def summary_files(features: Iterable[str], figure_formats: Sequence[str]) -> list[Path]:
+    """All that a summary can consist of."""
+    tables = ["ranks", "friedman", *(f"scores_{feature}" for feature in features)]
+    files = [SUMMARY.table(name, form) for name in tables for form in TABLE_FORMATS]
+    for name in ("critical_difference", "sweep"):
+        files += [SUMMARY.figure(name, form) for form in ("csv", *figure_formats)]
+    return [*SUMMARY_PAGES, *RANKS, *files]

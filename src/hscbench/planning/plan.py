@@ -1,16 +1,17 @@
 """What will be computed of one collection, and in which batches."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hscbench.clustering.method import EXTERNAL, Pair, Repeats
+from hscbench.clustering.method import EXTERNAL, Count, Pair, Repeats
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.datasets.census import Census
 from hscbench.errors import InputError
 from hscbench.planning.methods import Methods
 from hscbench.planning.request import Request
 from hscbench.planning.studies import STUDIES
+from hscbench.support.fingerprint import digest
 from hscbench.support.memory import GB, matrix_bytes
 
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
@@ -51,16 +52,46 @@ class Plan:
     request: Request
     census: Census
 
+    def _number(self, count: Count) -> int:
+        return 0 if count == "auto" else self.census.classes if count == "classes" else count
+
+    @property
+    def _main_count(self) -> int:
+        """The k of all that is not swept, or 0 if there is none and it must be chosen."""
+        counts = [*map(self._number, self.methods.collection.clusters or [])] or [
+            self.census.classes
+        ]
+        return counts[0] if len(counts) == 1 else self.census.classes or max(counts)
+
+    def count(self, pair: Pair) -> int:
+        """The k that a method is given, or 0."""
+        if pair.feature == EXTERNAL:
+            return self._main_count
+        if self.methods.algorithms[pair.algorithm].takes_k == "never":
+            return 0
+        k = self.methods.variant(pair.algorithm).k
+        return self._main_count if k is None else self._number(k)
+
+    def needs_count(self, pair: Pair) -> bool:
+        """Whether another method must choose its k."""
+        if pair.feature == EXTERNAL or self.count(pair):
+            return False
+        return self.methods.algorithms[pair.algorithm].takes_k == "always"
+
     @property
     def repeats(self) -> Repeats:
         settings = self.methods.settings
         _, seeds, subsamples = next(row for row in _REPEATS if self.census.images <= row[0])
         return Repeats(
-            self.methods.collection.clusters or self.census.classes,
+            self._main_count,
             settings.seed,
             settings.seeds or seeds,
             subsamples if settings.subsamples is None else settings.subsamples,
         )
+
+    def repeats_of(self, pair: Pair) -> Repeats:
+        subsamples = self.repeats.subsamples if pair in self.with_halves else 0
+        return replace(self.repeats, clusters=self.count(pair), subsamples=subsamples)
 
     def _too_large(self, pairs: list[Pair], others: tuple[str, ...] = ()) -> dict[str, str]:
         images, limit = self.census.images, self.methods.settings.max_memory_gb
@@ -89,15 +120,11 @@ class Plan:
         )
 
     def _check_clusters(self) -> None:
-        clusters, images = self.repeats.clusters, self.census.images
-        if not clusters:
-            raise InputError(
-                "the images have no class folders and no labels (a folder such as train or test "
-                "is no class). Give labels= or label_pattern=, or say how many clusters you want, "
-                "as in --config clusters=10"
-            )
-        if clusters > images:
-            raise InputError(f"clusters={clusters:,} is more than the {images:,} images")
+        counts, images = self.methods.collection.clusters or [], self.census.images
+        if "classes" in counts and not self.census.classes:
+            raise InputError("clusters=classes needs labels, and the images have none")
+        if (most := max(map(self._number, counts), default=0)) > images:
+            raise InputError(f"clusters={most:,} is more than the {images:,} images")
 
     def _check(self, name: str) -> None:
         study = STUDIES[name]
@@ -105,9 +132,11 @@ class Plan:
             raise InputError(f"the target {name} needs labelled images of two classes or more")
         if not study.needs_keywords:
             self._check_clusters()
-        if not study.ranked or self.methods.settings.algorithms:
+        if study.needs_count and not self._main_count:
+            raise InputError(f"the target {name} needs a number of clusters, as in clusters=10")
+        if not study.chosen or self.methods.settings.algorithms:
             _refuse_too_large(self.left_out(name))
-        if study.ranked and not self.pairs(name):
+        if study.chosen and not self.pairs(name):
             raise InputError(
                 "none of the chosen features and algorithms belongs to this collection"
             )
@@ -157,16 +186,22 @@ class Plan:
         """A small collection's built-in methods share a few jobs; a large one's each have one.
 
         A user's algorithm shares no process, so nothing that it does can touch another's result.
+        Those of an extra share one, since their libraries compile anew in each.
         """
         batches: dict[str, list[Pair]] = {}
         shared = []
         for pair in self.all_pairs:
-            if self.census.images > SMALL:
-                batches[".".join(pair)] = [pair]
+            base = self.methods.variant(pair.algorithm).base
+            if extra := pair.feature != EXTERNAL and self.methods.algorithms[base].extra:
+                part = pair.feature if self.census.images > SMALL else "all"
+                batches.setdefault(f"extra.{extra}.{part}", []).append(pair)
+            elif self.census.images > SMALL:
+                variant = "" if base == pair.algorithm else f".{digest(pair.algorithm)[:8]}"
+                batches[f"{pair.feature}.{base}{variant}"] = [pair]
             elif self.methods.method(pair).built_in:
                 shared.append(pair)
             else:
-                batches.setdefault(pair.algorithm, []).append(pair)
+                batches.setdefault(base, []).append(pair)
         count = min(len(shared), math.ceil(len(shared) * self.census.images / _IMAGES_IN_A_BATCH))
         batches |= {str(number + 1): shared[number::count] for number in range(count)}
         return ({TIMING: []} if self.timed_together else {}) | batches
@@ -178,5 +213,7 @@ class Plan:
 
 def _refuse_too_large(reasons: dict[str, str]) -> None:
     if reasons:
-        fitting = ", ".join(name for name, each in ALGORITHMS.items() if not each.matrices)
+        fitting = ", ".join(
+            name for name, each in ALGORITHMS.items() if not each.matrices and not each.extra
+        )
         raise InputError(f"{'; '.join(reasons.values())}. These need no n×n matrix: {fitting}")

@@ -46,6 +46,9 @@ def read_request(
     if default:
         asked |= {default if target == "all" else target for target in targets}
     asked &= STUDIES.keys()
+    asked |= {
+        n for n, each in STUDIES.items() if each.follows in asked and each.pairs(methods, False)
+    }
     files = {file for file in map(Path, targets) if file.is_relative_to(folder.root)}
     formats = list(methods.settings.figure_formats)
     covered = asked | {
@@ -77,6 +80,8 @@ def check_request(request: Request, name: str, methods: Methods, from_photos: bo
     for study in (STUDIES[each] for each in request.asked):
         if study.needs_keywords and not methods.collection.keywords:
             raise InputError(f"the target keywords needs keywords= for {name}: id, keywords")
+        if study.follows and not study.pairs(methods, False):
+            raise InputError(f"a sweep of {name} needs a grid:, or clusters=[…] with two numbers")
         for feature in study.features(methods):
             if feature not in methods.features:
                 raise InputError(f"{feature} is a table that {name} does not have")

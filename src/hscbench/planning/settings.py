@@ -2,10 +2,19 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
 
+from hscbench.clustering.method import TakesK
 from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE
 from hscbench.datasets.wang import URLS
 
@@ -21,6 +30,22 @@ def _listed(value: Any) -> Any:
 def _with_exponent(value: Any) -> Any:
     """A count may be written as 2e8."""
     return float(value) if re.fullmatch(r"[\d.]+[eE]\+?\d+", str(value)) else value
+
+
+def _in_a_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _counts(value: Any) -> Any:
+    counts = _in_a_list(_listed(value))
+    if not all(
+        re.fullmatch(r"auto|classes|\+?0*[1-9][\d_]*(\.0*|[\d.]*[eE]\+?\d+)?", str(each))
+        for each in counts
+    ):
+        raise ValueError(
+            "it must be a whole number greater than 0, auto, classes or a list of those"
+        )
+    return counts
 
 
 def _has_a_group(pattern: str) -> str:
@@ -40,7 +65,7 @@ def _rising(pair: tuple[float, float]) -> tuple[float, float]:
     return pair
 
 
-def _each_once(names: list[str]) -> list[str]:
+def _each_once(names: list[Any]) -> list[Any]:
     return list(dict.fromkeys(names))
 
 
@@ -56,6 +81,14 @@ Name = Annotated[Text, AfterValidator(lambda name: unicodedata.normalize("NFC", 
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Count = Annotated[int, BeforeValidator(_with_exponent), Field(gt=0)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Clusters = Annotated[
+    list[Count | Literal["auto", "classes"]],
+    BeforeValidator(_counts),
+    Field(min_length=1),
+    AfterValidator(_each_once),
+    PlainSerializer(lambda counts: counts if len(counts) > 1 else counts[0]),
+]
+Values = Annotated[list[Any], BeforeValidator(_in_a_list), Field(min_length=1)]
 
 
 class Strict(BaseModel):
@@ -71,7 +104,9 @@ class Collection(Strict):
     label_pattern: Annotated[Text, AfterValidator(_has_a_group)] | None = None
     id_column: Text | None = None
     label_column: Text | None = None
-    clusters: Count | None = None
+    split: Literal["train", "test", "all"] | None = None
+    sample: Count | None = None
+    clusters: Clusters | None = None
     keywords: Text | None = None
     thesaurus: Text | None = None
     feature_tables: dict[MethodName, Text] = {}
@@ -79,10 +114,17 @@ class Collection(Strict):
 
 
 class OwnFeature(Strict):
-    function: Text
+    function: Text | None = None
+    model: Text | None = None
     parameters: dict[str, Any] = {}
     pretrained: bool = False
     fitted: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.function) == bool(self.model):
+            raise ValueError("it must have either a function or a model")
+        return self
 
 
 class OwnAlgorithm(Strict):
@@ -90,6 +132,7 @@ class OwnAlgorithm(Strict):
     parameters: dict[str, Any] = {}
     precomputed: bool = False
     clusters_argument: Text | None = None
+    takes_k: TakesK = "always"
 
 
 class Settings(Collection):
@@ -97,6 +140,8 @@ class Settings(Collection):
 
     name: Name | None = None
     collections: dict[Name, Annotated[Collection, _shorthand("images")] | None] = {}
+    dataset: Names | None = None
+    data_dir: Text | None = None
     skip_unreadable: bool = False
 
     wang: Text | None = None
@@ -108,6 +153,7 @@ class Settings(Collection):
     algorithms: Names | None = None
     distances: dict[str, str] = {}
     parameters: dict[str, dict[str, Any]] = {}
+    grid: dict[str, Annotated[dict[str, Values], Field(min_length=1)]] = {}
     own_features: dict[MethodName, Annotated[OwnFeature, _shorthand("function")]] = {}
     own_algorithms: dict[MethodName, Annotated[OwnAlgorithm, _shorthand("estimator")]] = {}
 

@@ -8,11 +8,10 @@ from hscbench.datasets.census import Census
 from hscbench.datasets.files import File, nameable_ids
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.scan import Decoding, Scan, apply_decodings
-from hscbench.errors import InputError
 from hscbench.planning.ownership import discard_sheets
 from hscbench.planning.paths import Folder
 from hscbench.support.storage import read_json, remove, write_bytes
-from hscbench.support.tasks import Record
+from hscbench.support.tasks import Record, require_success
 
 DECODING = "decoding.files"  # as a task's name; no feature's has a dot
 
@@ -33,10 +32,7 @@ def decoded_files(folder: Folder) -> list[File]:
     scan = read_json(folder.scan, Scan)
     decodings: dict[str, Decoding] = {}
     for shard in scan.shards:
-        if failures := read_json(
-            folder.record("extract", shard, DECODING), Record
-        ).receipt.failures:
-            raise InputError(failures[0])
+        require_success(folder.record("extract", shard, DECODING))
         decodings |= read_json(folder.decodings(shard), dict[str, Decoding])
     apply_decodings(scan.files, decodings)
     return scan.files

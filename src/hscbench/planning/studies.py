@@ -28,7 +28,10 @@ class Study:
     parts: tuple[str, ...] = ()  # each is a job of `scripts/studies/<name>_part.py`
     gallery: str | None = None  # the script that adds pictures of the images
     scored: bool = False  # it adds rows to scores.csv
-    ranked: bool = False  # the user chooses its methods, and collections are compared by it
+    chosen: bool = False  # the user chooses its methods
+    ranked: bool = False  # collections are compared by it
+    follows: str | None = None  # it comes with that study, if it has any methods
+    needs_count: bool = False  # one number of clusters for all its methods
     needs_classes: bool = False
     needs_keywords: bool = False  # and no number of clusters
 
@@ -52,6 +55,7 @@ STUDIES = {
         gallery="gallery",
         scored=True,
         needs_classes=True,
+        needs_count=True,
     ),
     "leaderboard": Study(
         ("leaderboard_grid", "leaderboard", "leaderboard_clusters"),
@@ -59,7 +63,16 @@ STUDIES = {
         pairs=Methods.chosen_pairs,
         gallery="gallery",
         scored=True,
+        chosen=True,
         ranked=True,
+    ),
+    "sweep": Study(
+        ("sweep",),
+        ("sweep",),
+        pairs=Methods.swept_pairs,
+        scored=True,
+        chosen=True,
+        follows="leaderboard",
     ),
     "sensitivity": Study(
         ("sensitivity",),
@@ -69,11 +82,13 @@ STUDIES = {
         runs_itself=paper.PAPER_METHODS,
         parts=paper.READINGS,
         needs_classes=True,
+        needs_count=True,
     ),
     "sigma": Study(
         ("sigma_rules", "sigma_shapes"),
         ("sigma_sweep", "sigma_steps", "sigma_contrast", "sigma_shapes"),
         features=lambda methods: [methods.settings.sigma_feature],
+        needs_count=True,
     ),
     "keywords": Study(
         ("keyword_linkages", "keyword_classes"),

@@ -1,6 +1,5 @@
 """One collection in a run: its settings, its files, and what is known of it so far."""
 
-import time
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
@@ -8,30 +7,36 @@ from pathlib import Path
 
 from hscbench.datasets.census import Census
 from hscbench.datasets.download import is_url
-from hscbench.datasets.registry import COLLECTIONS, OWN_IMAGES, Origin
-from hscbench.planning.collections import existing
+from hscbench.planning.collections import local_copy, origin_of
 from hscbench.planning.methods import Methods
-from hscbench.planning.paths import LOCKS, Folder
+from hscbench.planning.paths import Folder
 from hscbench.planning.plan import Plan, feature_batches
 from hscbench.planning.request import Request
+from hscbench.planning.settings import Collection, Settings
+from hscbench.planning.spoilage import spoilt_at
 from hscbench.planning.store import ScanSummary
 from hscbench.planning.studies import STUDIES
-from hscbench.support.jobs import has_finished
 from hscbench.support.listing import listing_digest
-from hscbench.support.storage import read_json, recall, write_json
-from hscbench.support.tasks import drop_void_receipts
+from hscbench.support.storage import read_json
 
 
 class Subject:
     """One collection in a run."""
 
-    def __init__(self, name: str, methods: Methods, wait_for: Callable[[str, str], object]) -> None:
-        self.name, self.folder, self.methods = name, Folder(name), methods
-        self.settings, self.collection = methods.settings, methods.collection
-        self.origin: Origin = COLLECTIONS.get(name, OWN_IMAGES)
-        self.place = self.collection.images
-        if (key := self.origin.copy_setting) and (copy := getattr(self.settings, key)):
-            self.place = existing(key, copy, folder_allowed=True)
+    def __init__(
+        self,
+        name: str,
+        collection: Collection,
+        settings: Settings,
+        wait_for: Callable[[str, str], object],
+    ) -> None:
+        self.name, self.folder = name, Folder(name)
+        self.settings, self.collection = settings, collection
+        self.origin, self.place = (
+            origin_of(name, collection),
+            local_copy(name, collection, settings),
+        )
+        self.methods = Methods(settings, collection, self.origin.features)
         self.request = Request()
         self._wait_for = wait_for
         self._plan: Plan | None = None
@@ -81,21 +86,4 @@ class Subject:
         return {k: v for k, v in named.items() if v} | given.feature_tables | given.cluster_tables
 
     def spoilt(self, *files: Path) -> float:
-        """When one of these receipts was last found void, or one of these logs to end in failure;
-        without any, when that was last so of any. A job watches this, since Snakemake remakes a
-        missing file only for a later job that has a reason of its own to run."""
-        times = recall(self.folder.spoilt, dict[str, float]) or {}
-        return max((times.get(str(file), 0) for file in files or times), default=0)
-
-    def notice_spoilt_results(self) -> None:
-        """Make Snakemake run the jobs that failed, or whose results were changed or deleted."""
-        if any(LOCKS.glob("*")):  # another run is at work
-            return
-        found = dict.fromkeys(map(str, drop_void_receipts(self.folder.receipts)), time.time())
-        for log in self.folder.logs.rglob("*.log"):
-            if not has_finished(log):
-                found[str(log)] = log.stat().st_mtime
-        if found:
-            write_json(
-                self.folder.spoilt, (recall(self.folder.spoilt, dict[str, float]) or {}) | found
-            )
+        return spoilt_at(self.folder, *files)

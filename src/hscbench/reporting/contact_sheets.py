@@ -10,7 +10,7 @@ from PIL import Image
 
 from hscbench.datasets.files import File
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.datasets.images.reader import decode
+from hscbench.datasets.opening import open_image
 from hscbench.support.parallel import thread_map
 
 PER_STRIP = 10
@@ -24,7 +24,7 @@ class Sheets:
     save: Callable[[str, bytes], None]  # takes a file's name and content
 
     def _thumbnail(self, file: File) -> Image.Image:
-        image = Image.fromarray(decode(file.path, replace(self.options, max_side=_WIDTH - 2))[0])
+        image = Image.fromarray(open_image(file, replace(self.options, max_side=_WIDTH - 2))[0])
         image.thumbnail((_WIDTH - 2, _HEIGHT))
         return image
 

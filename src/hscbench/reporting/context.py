@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hscbench.clustering.method import Pair, Repeats
+from hscbench.clustering.method import Pair, Repeats, Variant
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,8 @@ class Context:
     repeats: Repeats
     request: list[Pair] = field(default_factory=list)  # what the settings ask for
     pairs: list[Pair] = field(default_factory=list)  # what that came to on this collection
+    variants: dict[str, Variant] = field(default_factory=dict)  # by algorithm
+    counts: dict[str, int] = field(default_factory=dict)  # the k that each was given, or 0
     metrics: dict[str, str] = field(default_factory=dict)  # by feature
     pretrained: list[str] = field(default_factory=list)
     imported: list[str] = field(default_factory=list)

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Self
 
 import pandas as pd
 
-from hscbench.clustering.method import CHANCE
-from hscbench.evaluation.columns import MEASURES
+from hscbench.evaluation.columns import MEASURES, PAIR
 from hscbench.evaluation.tables import text_columns
 from hscbench.reporting.context import Context
 from hscbench.reporting.markup import Table
@@ -29,20 +29,33 @@ def shown_interval(centre: float, high: float, form: str = ".3f") -> str:
     return shown(centre, form) + ("" if math.isnan(high) else f" ± {high - centre:.3f}")
 
 
+def shown_count(mean: float) -> str:
+    return f"{mean:.1f}".removesuffix(".0")
+
+
+def shown_name(algorithm: str, is_oracle: bool) -> str:
+    return f"{algorithm} (oracle)" if is_oracle else algorithm
+
+
+def _span(values: pd.Series, form: str) -> str:
+    return " to ".join(dict.fromkeys(map(form.format, (values.min(), values.max()))))
+
+
 def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
-    """What departs from the defaults, and which algorithms made another number of clusters."""
+    """What departs from the defaults, and who made other clusters than were asked for."""
     changed = "; ".join(f"{name} with {how}" for name, how in context.departures.items())
     sentences = [f"Not the defaults: {changed}."] if changed else []
-    asked = context.repeats.clusters
-    for name, counts in (
-        [] if scores is None else scores.groupby("algorithm", sort=False)["clusters"]
-    ):
-        if name != CHANCE.algorithm and (counts != asked).any():
-            span = " to ".join(
-                dict.fromkeys(f"{count:,}" for count in (counts.min(), counts.max()))
-            )
+    for name, rows in [] if scores is None else scores.groupby("algorithm", sort=False):
+        counts, asked = rows["clusters"], context.counts.get(name, 0)
+        if asked and (counts != asked).any():
+            span = _span(counts, "{:,}")
             noun = "cluster" if span == "1" else "clusters"
             sentences.append(f"{name} made {span} {noun}, where {asked:,} were asked for.")
+        if rows["noise"].max() > 0:
+            sentences.append(
+                f"{name} called {_span(rows['noise'], '{:.0%}')} of the images noise; each took "
+                "the cluster of its nearest other."
+            )
     return " ".join(sentences)
 
 
@@ -52,6 +65,15 @@ class Draft:
     remark: str = ""  # for every table and figure
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     figures: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    @classmethod
+    def of_failures(cls, title: str, tables: list[str], figures: list[str]) -> Self:
+        draft, empty = cls(Section(title, "Every method failed.")), pd.DataFrame(columns=PAIR)
+        for name in tables:
+            draft.add_table(Table(name, "No method finished.", PAIR, []), empty)
+        for name in figures:
+            draft.add_figure(name, "No method finished.", empty)
+        return draft
 
     def add_table(self, table: Table, data: pd.DataFrame) -> None:
         """The data are unrounded, for the CSV file."""

@@ -1,7 +1,8 @@
-"""Text that stays text in LaTeX and Markdown, and tables in both."""
+"""Text that stays text in LaTeX and Markdown, and tables."""
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
 
 _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -22,7 +23,6 @@ _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
-LONG_TABLE = 40  # rows past which a LaTeX table runs over pages
 
 
 def latex(text: str) -> str:
@@ -47,18 +47,26 @@ class Table:
     blocks: list[str] = field(default_factory=list)  # each row's block, where there are blocks
     prose: bool = False  # the last two columns hold sentences
     remark: str = ""  # it stays with the table, even where the caption does not
+    groups: list[str] = field(default_factory=list)  # a heading over each column, if they have any
+    always_headed: bool = False  # even a single block shows its name
 
     @property
     def legend(self) -> str:
         return f"{self.caption} {self.remark}".strip()
 
-    def heading_before(self, row: int) -> str | None:
-        starts = len(set(self.blocks)) > 1 and self.blocks[row] not in self.blocks[:row]
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        return [(group, len([*columns])) for group, columns in groupby(self.groups)]
+
+    def heading_before(self, row: int, first: int = 0) -> str | None:
+        is_headed = self.always_headed or len(set(self.blocks)) > 1
+        starts = is_headed and (row == first or self.blocks[row] != self.blocks[row - 1])
         return self.blocks[row] if starts else None
 
     def to_markdown(self) -> str:
         """Padded, so that it reads in a terminal too."""
-        lines = [[markdown(cell) for cell in self.header]]
+        names = zip_longest(self.groups, self.header, fillvalue="")
+        lines = [[markdown(f"{group} {cell}".strip()) for group, cell in names]]
         for r, row in enumerate(self.rows):
             if heading := self.heading_before(r):
                 lines.append([f"*{markdown(heading)}*", *[""] * (len(row) - 1)])
@@ -74,27 +82,3 @@ class Table:
             for line in lines
         ]
         return "".join(f"| {line} |\n" for line in body) + f"\n{markdown(self.legend)}\n"
-
-    def to_latex(self) -> str:
-        """A booktabs `tabular`, or a `longtable` if it would not fit on a page."""
-        count = len(self.header)
-        columns = "l" * self.text_columns + "r" * (count - self.text_columns)
-        if self.prose:
-            columns = columns[:-2] + r"p{0.22\linewidth}p{0.38\linewidth}"
-        environment = "longtable" if len(self.rows) > LONG_TABLE else "tabular"
-        lines = [rf"\begin{{{environment}}}{{{columns}}}", r"\toprule"]
-        lines += [" & ".join(map(latex, self.header)) + r" \\", r"\midrule"]
-        if environment == "longtable":
-            lines.append(r"\endhead")
-        for r, row in enumerate(self.rows):
-            if heading := self.heading_before(r):
-                lines += [r"\midrule"] if r else []
-                lines.append(rf"\multicolumn{{{count}}}{{l}}{{\emph{{{latex(heading)}}}}} \\")
-            cells = enumerate(map(latex, row))
-            shown = [rf"\textbf{{{cell}}}" if [r, c] in self.bold else cell for c, cell in cells]
-            lines.append(" & ".join(shown) + r" \\")
-        lines.append(r"\bottomrule")
-        if self.remark:
-            note = rf"\parbox[t]{{0.6\linewidth}}{{\footnotesize\raggedright {latex(self.remark)}}}"
-            lines.append(rf"\multicolumn{{{count}}}{{l}}{{{note}}} \\")
-        return "\n".join([*lines, rf"\end{{{environment}}}", ""])

@@ -77,7 +77,7 @@ def cache_folder() -> Path:
 
 
 def write_cached(path: Path, content: bytes) -> None:
-    """Jobs may write one file at once. Without a writable cache they are slower, and still right."""
+    """Jobs may write one file at once. Without a writable cache they are slower, but right."""
     partial = path.with_name(f"partial-{os.urandom(8).hex()}")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

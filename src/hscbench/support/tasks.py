@@ -101,6 +101,11 @@ def run_tasks(tasks: Sequence[Task], receipt: Path, workers: int = 1) -> None:
     write_json(receipt, whole)
 
 
+def require_success(record: Path) -> None:
+    if failures := read_json(record, Record).receipt.failures:
+        raise InputError(failures[0])
+
+
 def drop_void_receipts(folder: Path) -> list[Path]:
     """Delete those below the folder that no longer hold, and return them."""
     receipts = {file: recall(file, Receipt) for file in folder.rglob("*.json")}

@@ -56,9 +56,9 @@ class Graph:
     def serialised(self, result: str) -> bytes:
         from onnx import TensorProto, helper
 
-        ends = [
-            [helper.make_tensor_value_info(n, TensorProto.FLOAT, None)] for n in (INPUT, result)
-        ]
-        graph = helper.make_graph(self._nodes, "network", *ends, self._constants)
+        first, last = (
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in (INPUT, result)
+        )
+        graph = helper.make_graph(self._nodes, "network", [first], [last], self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.labels import Labelling
+from hscbench.datasets.selection import Selection
 from hscbench.datasets.sources import Source, Supply
 from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS
 from hscbench.planning.jobs.job import Job, script_code
@@ -40,18 +41,19 @@ def _labelling(subject: Subject) -> Labelling:
     if given.labels == FROM_KEYWORDS:
         return Labelling(table=str(subject.folder.keyword_labels))
     none = given.labels == NO_LABELS
-    table = None if none else given.labels
-    return Labelling(
-        none, table, given.id_column, given.label_column, given.label_pattern, subject.origin.labels
-    )
+    table, listed = None if none else given.labels, bool(subject.origin.listing)
+    return Labelling(none, table, given.id_column, given.label_column, given.label_pattern, listed)
 
 
 def scan(subject: Subject) -> Job:
     settings, given = subject.settings, subject.collection
     # Labels are tried at once where they cannot depend on which images are readable.
     early = not settings.skip_unreadable and given.labels != FROM_KEYWORDS
+    split, sample = given.split or settings.split or "all", given.sample or settings.sample
+    selection = Selection(split, sample, settings.seed if sample else 0, not given.split)
     arguments = {
-        "listed_by": subject.origin.labels,
+        "listed_by": subject.origin.listing,
+        "selection": selection,
         "exclude": given.exclude,
         "max_files": settings.max_files,
         "options": ReadOptions(settings.max_side, settings.max_pixels),
@@ -62,7 +64,8 @@ def scan(subject: Subject) -> Job:
     }
     source = recall(subject.folder.source, Source)
     cost = Cost(source.files if source else 0, seconds_per_image=0.05, extra_mb=300, threads=4)
-    watches = [stamp(given.labels or ""), subject.spoilt(subject.folder.log("scan"))]
+    listing = subject.origin.listing and module_digest(subject.origin.listing.partition(":")[0])
+    watches = [stamp(given.labels or ""), listing, subject.spoilt(subject.folder.log("scan"))]
     return Job("scan", arguments, [subject.folder.source], [], watches, cost)
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hscbench.clustering.method import EXTERNAL, Pair
+from hscbench.clustering.registry import COUNTER
 from hscbench.planning.jobs.job import Job, script_code
 from hscbench.planning.paths import REFERENCE
 from hscbench.planning.plan import SHARED, SMALL, TIMING, batch_of, feature_batches
@@ -18,6 +19,11 @@ def extra_of(subject: Subject, batch: str) -> str | None:
     return None if batch == SHARED else subject.methods.features[batch].extra
 
 
+def extra_of_algorithms(subject: Subject, batch: str) -> str | None:
+    pairs = [pair for pair in subject.plan.cluster_batches[batch] if pair.feature != EXTERNAL]
+    return subject.methods.algorithms[pairs[0].algorithm].extra if pairs else None
+
+
 def fetch_model(subject: Subject, batch: str) -> Job:
     return Job(
         "fetch_model",
@@ -28,10 +34,13 @@ def fetch_model(subject: Subject, batch: str) -> Job:
 
 def extract(subject: Subject, shard: str, batch: str) -> Job:
     scan, folder, methods = subject.scan, subject.folder, subject.methods
-    names = feature_batches(methods, subject.request, stored=False).get(batch, [])
+    batches = feature_batches(methods, subject.request, stored=False)
+    names = batches.get(batch, [])
     extractors = [each for each in map(methods.extractor, names) if each.takes == "image"]
     with_model = extra_of(subject, batch) is not None
-    waits_for = [folder.scan_summary] if batch == SHARED else [folder.census]
+    # A model that cannot be had stops the run before any image is read.
+    models = [folder.receipt("fetch_model", each) for each in batches if extra_of(subject, each)]
+    waits_for = [folder.scan_summary, *models] if batch == SHARED else [folder.census]
     arguments = {
         "shard": shard,
         "batch": batch,
@@ -45,7 +54,7 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
         scan.images // len(scan.shards),
         seconds_per_image=0.2 if batch == SHARED else 2,
         extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 300,
-        threads=4 if batch == SHARED and len(scan.shards) == 1 else 1,
+        threads=4 if (batch == SHARED or with_model) and len(scan.shards) == 1 else 1,
     )
     needs = [folder.receipt("fetch_model", batch)] if with_model else []
     spoilt = subject.spoilt(folder.receipt("extract", shard, batch))
@@ -94,6 +103,32 @@ def feature_receipts(subject: Subject, features: list[str]) -> list[Path]:
     return [subject.folder.receipt("gather", batch) for batch in sorted(batches)]
 
 
+def count(subject: Subject, batch: str) -> Job:
+    plan, folder, methods = subject.plan, subject.folder, subject.methods
+    counted = {pair.feature for pair in plan.all_pairs if plan.needs_count(pair)}
+    features = [name for name in plan.feature_batches[batch] if name in counted]
+    arguments = {
+        "batch": batch,
+        "methods": [methods.method(Pair(name, COUNTER)) for name in features],
+        "seed": plan.repeats.seed,
+        "state": digest(script_code("count"), plan.census.content),
+    }
+    cost = Cost(
+        plan.census.images,
+        seconds_per_million_pairs=0.15 * len(features),
+        extra_mb=16 * largest_mb([*map(folder.feature, features)]),
+    )
+    spoilt = subject.spoilt(folder.receipt("count", batch))
+    return Job(
+        "count", arguments, feature_receipts(subject, features), [folder.census], spoilt, cost
+    )
+
+
+def count_receipts(subject: Subject, pairs: list[Pair]) -> list[Path]:
+    batches = {batch_of(subject.methods, p.feature) for p in pairs if subject.plan.needs_count(p)}
+    return [subject.folder.receipt("count", batch) for batch in sorted(batches)]
+
+
 def cluster(subject: Subject, batch: str) -> Job:
     plan, folder = subject.plan, subject.folder
     clustered, repeats = plan.cluster_batches[batch], plan.repeats
@@ -103,14 +138,14 @@ def cluster(subject: Subject, batch: str) -> Job:
         "batch": batch,
         "methods": [*map(subject.methods.method, clustered)],
         "timed": [*map(subject.methods.method, timed)],
-        "repeats": repeats,
-        "with_halves": [pair for pair in clustered if pair in plan.with_halves],
+        "repeats": [*map(plan.repeats_of, pairs)],
+        "counted": [*filter(plan.needs_count, pairs)],
         "id_column": subject.collection.id_column,
         "state": digest(script_code("cluster"), plan.census.content),
     }
     traits = [subject.methods.algorithms[p.algorithm] for p in pairs if p.feature != EXTERNAL]
-    # Nothing is known of a user's algorithm, so it gets the time of ten.
-    effort = sum(1 if each.built_in else 10 for each in traits)
+    # Nothing is known of a user's algorithm, so it gets the time of ten. UMAP is slower still.
+    effort = sum(50 if each.extra else 1 if each.built_in else 10 for each in traits)
     fits = effort * (repeats.seeds + repeats.subsamples / 2)
     # A mapped file of distances counts as memory too.
     matrices = max((each.matrices + each.reads_distances for each in traits), default=0)
@@ -120,10 +155,13 @@ def cluster(subject: Subject, batch: str) -> Job:
         seconds_per_image=0.0003 * fits,
         seconds_per_million_pairs=(0.5 if matrices else 0.15) * fits,
         matrices=workers * matrices,
-        extra_mb=300 * (workers - 1) + 16 * largest_mb([folder.feature(p.feature) for p in pairs]),
+        extra_mb=(1000 if extra_of_algorithms(subject, batch) else 300 * (workers - 1))
+        + 16 * largest_mb([folder.feature(p.feature) for p in pairs]),
         threads=workers,
     )
-    needs = feature_receipts(subject, [pair.feature for pair in pairs])
+    needs = feature_receipts(subject, [pair.feature for pair in pairs]) + count_receipts(
+        subject, pairs
+    )
     spoilt = subject.spoilt(folder.receipt("cluster", batch))
     return Job("cluster", arguments, needs, [folder.census], spoilt, cost)
 
@@ -142,7 +180,7 @@ def all_receipts(subject: Subject) -> list[Path]:
     plan, folder = subject.plan, subject.folder
     if plan.refusal():
         return [folder.refusal("admit")]
-    receipts = cluster_receipts(subject, plan.all_pairs)
+    receipts = cluster_receipts(subject, plan.all_pairs) + count_receipts(subject, plan.all_pairs)
     for batch in plan.feature_batches:
         receipts += [*extraction_receipts(subject, batch), folder.receipt("gather", batch)]
     return receipts

@@ -8,8 +8,10 @@ from hscbench.datasets.registry import COLLECTIONS
 from hscbench.planning.invocation import Invocation
 from hscbench.planning.jobs.job import Job
 from hscbench.planning.jobs.methods import all_receipts, cluster_receipts, feature_receipts
-from hscbench.planning.paths import RANKS, Folder
+from hscbench.planning.paths import RANKS, SUMMARY, SUMMARY_PAGES, Folder
 from hscbench.planning.resources import Cost, largest_mb
+from hscbench.planning.settings import Settings
+from hscbench.planning.spoilage import spoilt_at
 from hscbench.planning.studies import STUDIES
 from hscbench.planning.subject import Subject
 from hscbench.reporting.context import Context, Look
@@ -28,6 +30,8 @@ def _context(subject: Subject, study: str) -> Context:
         request=STUDIES[study].pairs(methods, False),
         pairs=plan.pairs(study),
         repeats=plan.repeats,
+        variants={p.algorithm: methods.variant(p.algorithm) for p in plan.pairs(study)},
+        counts={pair.algorithm: plan.count(pair) for pair in plan.pairs(study)},
         metrics={name: feature.metric for name, feature in features.items()},
         pretrained=[name for name, feature in features.items() if feature.pretrained],
         imported=[EXTERNAL, *(name for name, f in features.items() if f.takes == "table")],
@@ -71,9 +75,17 @@ def tabulate(subject: Subject, study: str) -> Job:
     return Job(f"studies/{study}", arguments, needs, cost=_cost(subject, study))
 
 
+def _look(settings: Settings) -> Look:
+    return Look(settings.figure_width, settings.figure_font, settings.figure_font_size)
+
+
+def _templates() -> str:
+    return digest([file.read_bytes() for file in sorted(PACKAGE.glob("reporting/templates/*.*"))])
+
+
 def draw(subject: Subject, study: str) -> Job:
     settings, module = subject.settings, f"hscbench.reporting.{study}.figures"
-    look = Look(settings.figure_width, settings.figure_font, settings.figure_font_size)
+    look = _look(settings)
     arguments = {"study": study, "module": module, "look": look, "formats": settings.figure_formats}
     needs = [subject.folder.section(study), *STUDIES[study].drawn(subject.folder, ["csv"])]
     return Job("draw", arguments, needs, watches=module_digest(module))
@@ -95,11 +107,11 @@ def _parameters(subject: Subject, features: list[str]) -> dict[str, object]:
     plan, methods = subject.plan, subject.methods
     others = [each for each in COLLECTIONS.values() if each != subject.origin]
     theirs = {key for each in others for key in (each.copy_setting, each.urls_setting) if key}
-    settings = subject.settings.model_dump(exclude={"collections", *theirs})
+    settings = subject.settings.model_dump(exclude={"collections", "dataset", *theirs})
     used = [methods.method(pair) for pair in plan.all_pairs if pair.feature != EXTERNAL]
     return {
         **settings,
-        **subject.collection.model_dump(),
+        **subject.collection.model_dump(exclude_none=True),
         "studies": plan.studies,
         "repeats": plan.repeats,
         "features_used": {
@@ -130,11 +142,10 @@ def publish(subject: Subject) -> Job:
         "galleries": [study for study in plan.studies if STUDIES[study].gallery],
         "scored": [study for study in plan.studies if STUDIES[study].scored],
         "formats": formats,
-        "clusters": plan.repeats.clusters,
+        "clusters": 0 if len(subject.collection.clusters or ()) > 1 else plan.repeats.clusters,
         "parameters": _parameters(subject, features),
     }
-    templates = [file.read_bytes() for file in sorted(PACKAGE.glob("reporting/templates/*.*"))]
-    return Job("publish", arguments, needs, watches=digest(templates, subject.spoilt()))
+    return Job("publish", arguments, needs, watches=[_templates(), subject.spoilt()])
 
 
 def _every_file(subject: Subject) -> list[Path]:
@@ -144,11 +155,20 @@ def _every_file(subject: Subject) -> list[Path]:
 
 def supporting_files(run: Invocation) -> list[Path]:
     subjects = [subject for subject in run.active if subject.request.asked]
-    return [file for each in subjects for file in _every_file(each)] + (RANKS if run.ranked else [])
+    summary = [*SUMMARY_PAGES, *RANKS] if run.ranked else []
+    return [file for each in subjects for file in _every_file(each)] + summary
 
 
-def rank(run: Invocation) -> Job:
-    return Job("rank", {"studies": run.ranked}, [Folder(name).report for name in run.ranked])
+def summarise(run: Invocation) -> Job:
+    arguments = {
+        "folder": SUMMARY,
+        "studies": run.ranked,
+        "swept": [name for name in run.ranked if "sweep" in run.subjects[name].request.asked],
+        "look": _look(run.settings),
+        "formats": run.settings.figure_formats,
+    }
+    needs = [Folder(name).report for name in run.ranked]
+    return Job("summarise", arguments, needs, watches=[_templates(), spoilt_at(SUMMARY)])
 
 
 def verify(subject: Subject) -> Job:

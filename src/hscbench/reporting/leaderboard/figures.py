@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from hscbench.evaluation.conditions import in_order, in_words
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, blank, plain_log_axis, short
 
 _ACROSS = 4
@@ -34,7 +35,13 @@ def _panels(
 
 def leaderboard(table: pd.DataFrame, style: Style) -> Figure:
     score, name = _score(table)
-    algorithms = list(table["algorithm"].unique())
+    ks = in_order(table["k"])
+    headings = {k: [in_words(k)] if len(ks) > 1 else [] for k in ks}
+    algorithms = [
+        name
+        for k in ks
+        for name in (*headings[k], *table.loc[table["k"] == k, "algorithm"].unique())
+    ]
     height = style.lines(len(algorithms) + 3)
     figure, panels = _panels(table, style, height, style.lines(1.5), sharey=True)
     for axes, rows in panels:
@@ -42,7 +49,9 @@ def leaderboard(table: pd.DataFrame, style: Style) -> Figure:
         if "subsamples_low" in rows:
             axes.hlines(places, rows["subsamples_low"], rows["subsamples_high"], COLOURS[1], lw=1.5)
         axes.plot(rows[score], places, "o", color=COLOURS[2], markersize=3, markeredgewidth=0)
-        axes.set_yticks(range(len(algorithms)), [short(each, 16) for each in algorithms])
+        axes.set_yticks(range(len(algorithms)), [short(each, 20) for each in algorithms])
+        for label in axes.get_yticklabels():
+            label.set_fontweight("bold" if [label.get_text()] in headings.values() else "normal")
         axes.set_ylim(len(algorithms) - 0.5, -0.5)
         axes.grid(color="#e4e4e4")
     figure.supxlabel(name)
@@ -57,7 +66,8 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     looks = dict(
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )
-    figure, panels = _panels(table, style, style.lines(10), style.lines(4))
+    legend_lines = math.ceil(len(looks) / (3 if table["feature"].nunique() <= 2 else 7))
+    figure, panels = _panels(table, style, style.lines(10), style.lines(2 + legend_lines))
     handles = {}
     for axes, rows in panels:
         for _, row in rows.iterrows():
@@ -70,7 +80,8 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     plain_log_axis(panels[0][0].xaxis)
     figure.supxlabel("Seconds")
     figure.supylabel(name)
-    across = 3 if len(panels) <= 2 else 9
+    room = 36 if len(panels) <= 2 else 90  # in characters
+    across = max(1, room // max(10, *map(len, handles)))
     figure.legend(
         handles.values(),
         handles,

@@ -6,35 +6,53 @@ import pandas as pd
 from hscbench.clustering.method import CHANCE, Pair
 from hscbench.clustering.runs import Runs
 from hscbench.evaluation.columns import PAIR
-from hscbench.evaluation.paper import BASELINE_FEATURES, HYBRID, PAPER_FEATURE
+from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
+from hscbench.evaluation.paper import HYBRID
 from hscbench.evaluation.scoring import describe_clusters, score_halves
 from hscbench.evaluation.standings import record_elsewhere, standings
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import HALVES, Draft, remark_on, shown, shown_interval, shown_seconds
+from hscbench.reporting.draft import (
+    HALVES,
+    Draft,
+    remark_on,
+    shown,
+    shown_count,
+    shown_interval,
+    shown_name,
+    shown_seconds,
+)
+from hscbench.reporting.leaderboard.grid import IN_PROSE, TIES, grid_table
 from hscbench.reporting.markup import Table
 from hscbench.reporting.section import Section
 
-AVERAGED = (PAPER_FEATURE, *BASELINE_FEATURES)
-_SCORE_NAMES = {"ari": "ARI", "silhouette": "silhouette"}
 _HAND_MADE = "Hand-made features"
-_TIES = "and those that follow it within noise, up to the first that is clearly behind or untested."
+_KEYS = ("best", "next_best", "third_best")  # of the first blocks' numbers
 
 
-def _blocks(context: Context) -> dict[str, str]:
-    """Each feature's block. Methods compete within a block only."""
-    names = dict.fromkeys(context.pretrained, "Pretrained features")
-    names |= dict.fromkeys(context.imported, "Made elsewhere")
-    blocks = {pair.feature: names.get(pair.feature, _HAND_MADE) for pair in context.pairs}
-    order = [_HAND_MADE, "Pretrained features", "Made elsewhere"]
-    return {CHANCE.feature: min(blocks.values(), key=order.index)} | blocks
+def _blocks(scores: pd.DataFrame, context: Context) -> dict[Pair, str]:
+    """Each method's block, in the blocks' order. Methods compete within a block only."""
+    kinds = dict.fromkeys(context.pretrained, "Pretrained features")
+    kinds |= dict.fromkeys(context.imported, "Made elsewhere")
+    methods = scores[scores["algorithm"] != CHANCE.algorithm].drop_duplicates(PAIR)
+    ks, order = in_order(methods["k"]), [_HAND_MADE, "Pretrained features", "Made elsewhere"]
+    places, blocks = {}, {}
+    for feature, algorithm, k, grid in methods[[*PAIR, "k", "grid"]].to_numpy():
+        kind, pair = kinds.get(feature, _HAND_MADE), Pair(feature, algorithm)
+        parts = [kind, in_words(k) if k != GIVEN else "", "the grid's settings" if grid else ""]
+        blocks[pair] = ", ".join(filter(None, parts))
+        places[pair] = grid, ks.index(k), order.index(kind)
+    ordered = {pair: blocks[pair] for pair in sorted(blocks, key=places.__getitem__)}
+    return {CHANCE: next(iter(ordered.values()))} | ordered
 
 
 def _by_record(table: pd.DataFrame, context: Context) -> pd.DataFrame:
     """Without labels, a silhouette cannot say which feature is better, but a record can."""
-    changed = table[PAIR].isin(list(context.departures)).any(axis="columns")
-    record = table.join(record_elsewhere().rename("record"), on=PAIR)["record"].mask(changed)
-    table = table.assign(record=record)
+    usual = ["feature", "base"]
+    changed = table[usual].isin(list(context.departures)).any(axis="columns") | (table["grid"] == 1)
+    table = table.assign(
+        record=table.join(record_elsewhere().rename("record"), on=usual)["record"].mask(changed)
+    )
     return table.sort_values("record", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -55,7 +73,7 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
             "Every method, best first: its ARI on the whole collection, and the difference from "
             "the best of its block. Their 95% intervals are for new collections of this kind, and "
             f"come from {context.repeats.subsamples} {HALVES}. The interval over seeds is for a "
-            f"random method's mean on these very images. Bold marks the best, {_TIES}"
+            f"random method's mean on these very images. Bold marks the best, {TIES}"
         )
     else:
         header = ["Record", "Silhouette"]
@@ -67,48 +85,23 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
             "with others of the same feature, and one giant cluster can score high."
         )
     rows = [
-        [row.feature, row.algorithm, *scores, f"{row.clusters:.6g}", shown_seconds(row.seconds)]
+        [
+            row.feature,
+            shown_name(row.algorithm, row.oracle),
+            *scores,
+            shown_count(row.clusters),
+            shown_seconds(row.seconds),
+        ]
         for row, scores in zip(table.itertuples(), cells, strict=True)
     ]
-    bold = [[int(row), 2] for row in np.flatnonzero(table["ties_with_best"])]
+    bold = [
+        [int(row), 2]
+        for row in np.flatnonzero((table["ties_with_best"] == 1) & (table["grid"] == 0))
+    ]
     header = ["Feature", "Algorithm", *header, "Clusters", "Seconds"]
     return Table(
         "leaderboard", caption, header, rows, 2, bold, list(table["block"]) if labelled else []
     )
-
-
-def _grid(table: pd.DataFrame, score: str, context: Context) -> tuple[Table, pd.DataFrame]:
-    methods, block_of = table.set_index(PAIR), _blocks(context)
-    features, algorithms = (
-        list(dict.fromkeys(names)) for names in zip(*context.pairs, strict=True)
-    )
-    features.sort(key=lambda name: list(block_of.values()).index(block_of[name]))
-
-    def cell(pair: Pair) -> str:
-        if pair not in methods.index:
-            return "failed" if pair in context.pairs else ""
-        value, clusters = methods.loc[pair, [score, "clusters"]]
-        return shown(value) + (
-            "" if clusters == context.repeats.clusters else f" (k={clusters:.6g})"
-        )
-
-    rows = [[name, *(cell(Pair(name, each)) for each in algorithms)] for name in features]
-    data = methods[score].unstack().reindex(index=features, columns=algorithms)
-    ties = methods["best_on_feature"].unstack().reindex_like(data) == 1
-    blocks = [block_of[feature] for feature in features]
-    caption = f"The {_SCORE_NAMES[score]} of each algorithm on each feature."
-    caption += (
-        f" Bold marks the best of a row, {_TIES}"
-        if score == "ari"
-        else " Compare within a row only."
-    )
-    if score == "ari" and set(AVERAGED) <= set(features):
-        data.loc["average"] = data.loc[list(AVERAGED)].mean(skipna=False)
-        rows.append(["average", *map(shown, data.loc["average"])])
-        blocks.append(f"Over {', '.join(AVERAGED)}")
-    bold = [[int(r), int(c) + 1] for r, c in zip(*ties.to_numpy().nonzero(), strict=True)]
-    grid = Table("leaderboard_grid", caption, ["Feature", *algorithms], rows, 1, bold, blocks)
-    return grid, data.reset_index()
 
 
 def _clusters(runs: Runs, pair: Pair, truth: Truth) -> tuple[Table, pd.DataFrame]:
@@ -126,12 +119,12 @@ def _clusters(runs: Runs, pair: Pair, truth: Truth) -> tuple[Table, pd.DataFrame
 def _winners(methods: pd.DataFrame, context: Context) -> Section:
     section, sentences = Section("Leaderboard", ""), []
     for index, (block, rows) in enumerate(methods.groupby("block", sort=False)):
-        best, key = rows.iloc[0], ("best", "next_best", "third_best")[index]
+        best, key = rows.iloc[0], _KEYS[index] if index < len(_KEYS) else f"block{index + 1}"
         section.numbers |= {
             f"{key}_method": str(Pair(*best[PAIR])),
             f"{key}_score": shown(best["ari"]),
             f"{key}_accuracy": shown(100 * best["accuracy"], ".1f"),
-            f"{key}_clusters": f"{best['clusters']:.6g}",
+            f"{key}_clusters": shown_count(best["clusters"]),
             f"{key}_ties": str(max(0, rows["ties_with_best"].sum() - 1)),
             f"{key}_last_tie": str(rows["ties_with_best"].sum()),
         }
@@ -139,7 +132,9 @@ def _winners(methods: pd.DataFrame, context: Context) -> Section:
             f"{block}: the highest ARI is {{{key}_score}}, by {{{key}_method}}, with "
             f"{{{key}_clusters}} clusters and {{{key}_accuracy}}% matched accuracy"
         )
-        if len(rows) > 1 and rows["ties_with_best"].iloc[1]:
+        if best["grid"]:
+            sentence += "; that is an oracle, since the labels picked the setting"
+        elif len(rows) > 1 and rows["ties_with_best"].iloc[1]:
             sentence += f"; the methods down to place {{{key}_last_tie}} are within noise of it"
         elif len(rows) > 1:
             tested = rows["difference_high"].notna().iloc[1]
@@ -172,24 +167,17 @@ def _recommendation(first: pd.Series) -> Section:
     return Section("Leaderboard", finding, numbers)
 
 
-def _nothing() -> Draft:
-    draft, empty = Draft(Section("Leaderboard", "Every method failed.")), pd.DataFrame(columns=PAIR)
-    for name in ("leaderboard_grid", "leaderboard", "leaderboard_clusters"):
-        draft.add_table(Table(name, "No method finished.", PAIR, []), empty)
-    draft.add_figure("leaderboard", "No method finished.", empty)
-    draft.add_figure("quality_time", "No method finished.", empty)
-    return draft
-
-
 def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> Draft:
     if not runs:
-        return _nothing()
+        tables = ["leaderboard_grid", "leaderboard", "leaderboard_clusters"]
+        return Draft.of_failures("Leaderboard", tables, ["leaderboard", "quality_time"])
     labelled = bool(truth.names)
     score = "ari" if labelled else "silhouette"
-    table = standings(scores, score_halves(runs, truth), _blocks(context))
+    table = standings(scores, score_halves(runs, truth), _blocks(scores, context))
     table = table if labelled else _by_record(table, context)
     methods = table[table["algorithm"] != CHANCE.algorithm]
     section = _winners(methods, context) if labelled else _recommendation(methods.iloc[0])
+    methods = competing(methods) if len(competing(methods)) else methods
     leading = methods.sort_values("ari", ascending=False, kind="stable")[PAIR].to_numpy()[:3]
     section.close_look = [Pair(*pair) for pair in leading]
     section.warnings += [f"Left out: {reason}." for reason in context.left_out]
@@ -199,17 +187,19 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
             "more distinct images in each half than there are clusters."
         )
     draft = Draft(section, remark_on(context, scores))
-    draft.add_table(*_grid(table, score, context))
+    draft.add_table(*grid_table(table, score, context))
     draft.add_table(_ranking(table, labelled, context), table)
     draft.add_table(*_clusters(runs, section.close_look[0], truth))
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
-    plotted = table.set_index(PAIR).loc[list(runs), [score, *spread, "seconds"]].reset_index()
+    by_pair = methods.set_index(PAIR)
+    plotted = by_pair.loc[[p for p in runs if p in by_pair.index], [score, *spread, "seconds", "k"]]
+    plotted = plotted.reset_index()
     caption = "The ARI of each method on the whole collection. A line is its 95% interval."
     if not labelled:
         caption = "The silhouette of each method, on up to 2,000 images. Compare within a panel."
     draft.add_figure("leaderboard", caption, plotted)
     caption = (
-        f"The {_SCORE_NAMES[score]} against the time of one clustering on one thread: CPU time, or "
+        f"The {IN_PROSE[score]} against the time of one clustering on one thread: CPU time, or "
         "elapsed time for your own algorithms. Methods that read the distance matrix are not "
         "charged for computing it."
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hscbench.clustering.method import CHANCE, Pair
-from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.columns import MEASURES, PAIR, SCORE_NAMES
 from hscbench.evaluation.paper import (
     BASELINE_FEATURES,
     BASELINES,
@@ -30,7 +30,6 @@ CLAIMS = {
     "hsc_balanced": "hsc and spectral give fairly even sizes",
     "purity_by_cluster": "hsc is purer than spectral in all clusters but one",
 }
-_HEADINGS = {"rand": "Rand", "ari": "ARI", "purity": "Purity", "seconds": "Seconds"}
 
 
 def _scores_table(
@@ -48,7 +47,7 @@ def _scores_table(
         ]
         for feature, algorithm, rand, ari, x in data.itertuples(index=False)
     ]
-    header = ["Algorithm", "Feature", *(_HEADINGS[column] for column in columns)]
+    header = ["Algorithm", "Feature", *(SCORE_NAMES[column] for column in columns)]
     return Table(name, caption, header, rows, text_columns=2), data
 
 
@@ -65,7 +64,7 @@ def _grid(scores: pd.DataFrame, neighbours: dict[str, float]) -> tuple[Table, pd
         "Every feature under every algorithm: ARI, and the Rand index in brackets. "
         "1-NN is the share of images whose nearest neighbour has their class."
     )
-    data = scores.drop(columns="sigma").reset_index().join(accuracy, on="feature")
+    data = scores[["clusters", *MEASURES, "seeds"]].reset_index().join(accuracy, on="feature")
     return Table("grid", caption, ["Feature", *algorithms, "1-NN"], rows), data
 
 

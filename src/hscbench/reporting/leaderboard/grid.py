@@ -1,0 +1,56 @@
+def _lines(table: pd.DataFrame, features: list[str]) -> dict[tuple[str, str], pd.DataFrame]:
+    """The methods of each block and feature, in order. A feature with none has failed."""
+    lines = {
+        (block, feature): rows[rows["feature"] == feature]
+        for block, rows in table.groupby("block", sort=False)
+        for feature in features
+        if feature in rows["feature"].to_numpy()
+    }
+    failed = [feature for feature in features if feature not in table["feature"].to_numpy()]
+    return lines | {("Failed", feature): table[:0] for feature in failed}
+
+
+def _caption(score: str) -> str:
+    advice = (
+        f"Bold marks the best of a row, {TIES}" if score == "ari" else "Compare within a row only."
+    )
+    return f"The {IN_PROSE[score]} of each algorithm on each feature. {advice}"
+
+
+def _add_average(grid: Table, data: pd.DataFrame) -> None:
+    first = data[data["block"] == grid.blocks[0]].set_index("feature").drop(columns="block")
+    if set(AVERAGED) <= set(first.index):
+        average, block = first.loc[list(AVERAGED)].mean(skipna=False), f"Over {', '.join(AVERAGED)}"
+        data.loc[len(data)] = ["average", *average, block]
+        grid.rows.append(["average", *map(shown, average)])
+        grid.blocks.append(block)
+
+
+def grid_table(table: pd.DataFrame, score: str, context: Context) -> tuple[Table, pd.DataFrame]:
+    """A row for each block and feature. A grid's settings are not in it."""
+    table = competing(table)
+    asked = {
+        pair: Pair(pair.feature, variant.base)
+        for pair in context.pairs
+        if not (variant := context.variants[pair.algorithm]).settings
+    }
+    failed = {asked[pair] for pair in asked.keys() - set(table.set_index(PAIR).index)}
+    features, algorithms = ([*dict.fromkeys(each[i] for each in asked.values())] for i in (0, 1))
+    grid, values = Table("leaderboard_grid", _caption(score), ["Feature", *algorithms], []), []
+    for (block, feature), found in _lines(table, features).items():
+        cells = {each.algorithm: "failed" for each in failed if each.feature == feature}
+        for row in found.to_dict("records"):
+            as_asked = row["clusters"] == context.counts[row["algorithm"]]
+            cells[row["base"]] = shown(row[score]) + (
+                "" if as_asked else f" (k={shown_count(row['clusters'])})"
+            )
+            if row["best_on_feature"] and score == "ari":
+                grid.bold.append([len(grid.rows), 1 + algorithms.index(row["base"])])
+        grid.rows.append([feature, *(cells.get(each, "") for each in algorithms)])
+        grid.blocks.append(block)
+        by_name = dict(found[["base", score]].to_numpy())
+        values.append([feature, *(by_name.get(each, math.nan) for each in algorithms), block])
+    data = pd.DataFrame(values, columns=["feature", *algorithms, "block"])
+    if score == "ari" and values:
+        _add_average(grid, data)
+    return grid, data if table["k"].nunique() > 1 else data.drop(columns="block")

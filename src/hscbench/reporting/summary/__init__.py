@@ -1,0 +1,1 @@
+"""One table, one test and one document over all the collections of a run."""

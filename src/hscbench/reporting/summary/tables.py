@@ -1,0 +1,81 @@
+"""Collections × methods: their scores, and their mean ranks."""
+
+import pandas as pd
+
+from hscbench.clustering.method import CHANCE
+from hscbench.evaluation.columns import SCORE_NAMES
+from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
+from hscbench.evaluation.ranking import mean_ranks
+from hscbench.reporting.draft import shown
+from hscbench.reporting.markup import Table
+
+SHOWN = ["accuracy", "nmi", "ari"]
+_ORACLES = "Oracles: the grid's best setting on each collection, picked by the labels"
+
+
+def spreads(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row for each collection and method: each score's mean and its deviation over seeds."""
+    scores = scores[scores["algorithm"] != CHANCE.algorithm].dropna(subset="accuracy")
+    keys = ["collection", "feature", "algorithm", "base", "k", "grid", "oracle"]
+    grouped = scores.groupby(keys, sort=False)
+    table = grouped[SHOWN].mean().join(grouped[SHOWN].std().add_suffix("_sd"))
+    table = table.assign(seeds=grouped.size(), clusters=grouped["clusters"].mean())
+    return table.assign(noise=grouped["noise"].mean()).reset_index()
+
+
+def _blocks(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    fair, picked = competing(rows), rows[rows["oracle"] == 1]
+    blocks = {in_words(k): fair[fair["k"] == k] for k in in_order(fair["k"])}
+    names = [
+        f"{base} (oracle{'' if k == GIVEN else ', ' + in_words(k)})"
+        for base, k in zip(picked["base"], picked["k"], strict=True)
+    ]
+    return blocks | ({_ORACLES: picked.assign(algorithm=names)} if names else {})
+
+
+def _cell(mean: float, deviation: float) -> str:
+    return shown(100 * mean, ".1f") + ("" if pd.isna(deviation) else f" ± {100 * deviation:.1f}")
+
+
+def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+    """`rows` are that feature's, from `spreads`."""
+    columns = [(name, score) for name in rows["collection"].unique() for score in SHOWN]
+    caption = (
+        f"On {feature}: matched accuracy (ACC), NMI and ARI in percent, ± the standard deviation "
+        "over a random method's seeds. Bold is the highest of its block, whether or not beyond "
+        "noise. A dash is a method that failed or did not fit in memory."
+    )
+    header = ["Method", *("ACC" if s == "accuracy" else SCORE_NAMES[s] for _, s in columns)]
+    groups = ["", *(name for name, _ in columns)]
+    table = Table(f"scores_{feature}", caption, header, [], groups=groups, always_headed=True)
+    for heading, block in _blocks(rows).items():
+        best = block.groupby("collection")[SHOWN].max()
+        for algorithm, own in block.groupby("algorithm", sort=False):
+            found, cells = own.set_index("collection"), [algorithm]
+            for name, score in columns:
+                if name not in found.index:
+                    cells.append("–")
+                    continue
+                mean, deviation = found.loc[name, [score, f"{score}_sd"]]
+                is_best = _cell(mean, pd.NA) == _cell(best.loc[name, score], pd.NA)
+                if is_best and heading != _ORACLES and block["algorithm"].nunique() > 1:
+                    table.bold.append([len(table.rows), len(cells)])
+                cells.append(_cell(mean, deviation))
+            table.rows.append(cells)
+            table.blocks.append(heading)
+    return table, rows.drop(columns=["feature", "base"])
+
+
+def ranks_table(scores: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
+    fair, columns = competing(scores), [*scores["collection"].unique(), "mean rank"]
+    blocks = [mean_ranks(fair[fair["k"] == k]).assign(k=k) for k in in_order(fair["k"])]
+    ranks = pd.concat(blocks) if blocks else pd.DataFrame()
+    ks, ranks = list(ranks.get("k", [])), ranks.reindex(columns=columns)
+    rows = [[name, *(shown(rank, ".2f") for rank in row)] for name, row in ranks.iterrows()]
+    caption = (
+        "Each algorithm's rank by ARI (1 is best), averaged over a collection's features, then "
+        "over the collections. Only algorithms that ran everywhere are ranked."
+    )
+    table = Table("ranks", caption, ["Algorithm", *columns], rows, blocks=[*map(in_words, ks)])
+    data = ranks.rename_axis("algorithm").reset_index(allow_duplicates=True)
+    return table, data.assign(**{"number of clusters": ks}) if len(set(ks)) > 1 else data

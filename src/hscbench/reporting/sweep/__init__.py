@@ -1,0 +1,1 @@
+"""Scores against an algorithm's parameters, and against k."""
