@@ -45,7 +45,8 @@ class Invocation:
     @property
     def ranked(self) -> dict[str, str]:
         """The study by which each collection is compared with the others, if there are several."""
-        studies = {s.name: a for s in self.active for a in s.request.asked if STUDIES[a].ranked}
+        asked = {name: self.subjects[name].request.asked for name in self.chosen}
+        studies = {name: a for name in asked for a in asked[name] if STUDIES[a].ranked}
         return studies if len(studies) > 1 else {}
 
     @property

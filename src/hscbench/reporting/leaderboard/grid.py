@@ -1,3 +1,22 @@
+"""The leaderboard at a glance: features down, algorithms across."""
+
+import math
+
+import pandas as pd
+
+from hscbench.clustering.method import Pair
+from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.conditions import competing
+from hscbench.evaluation.paper import BASELINE_FEATURES, PAPER_FEATURE
+from hscbench.reporting.context import Context
+from hscbench.reporting.draft import shown, shown_count
+from hscbench.reporting.markup import Table
+
+AVERAGED = (PAPER_FEATURE, *BASELINE_FEATURES)
+IN_PROSE = {"ari": "ARI", "silhouette": "silhouette"}
+TIES = "and those that follow it within noise, up to the first that is clearly behind or untested."
+
+
 def _lines(table: pd.DataFrame, features: list[str]) -> dict[tuple[str, str], pd.DataFrame]:
     """The methods of each block and feature, in order. A feature with none has failed."""
     lines = {

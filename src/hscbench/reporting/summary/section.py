@@ -14,7 +14,9 @@ from hscbench.reporting.summary.tables import SHOWN, ranks_table, scores_table, 
 def _tests(scores: pd.DataFrame) -> dict[str, Friedman]:
     """One for each feature. A collection's features are not independent, so they are not pooled."""
     tests = {
-        f"{feature}, {in_words(k)}": friedman(ranks_of(rows[rows["k"] == k]))
+        f"{feature}, {in_words(k)}": friedman(
+            ranks_of(rows[rows["k"] == k].assign(algorithm=rows["base"]))
+        )
         for feature, rows in competing(scores).groupby("feature", sort=False)
         for k in in_order(rows["k"])
     }

@@ -27,7 +27,9 @@ def _draw(axes: Any, points: pd.DataFrame, looks: dict[str, Any]) -> dict[str, A
     handles = {}
     for line, rows in points.assign(x=points["value"].map(places)).groupby("line", sort=False):
         (marker, colour), rows = looks[line], rows.sort_values("x")
-        axes.fill_between(rows["x"], rows["low"], rows["high"], color=colour, alpha=0.18, lw=0)
+        axes.fill_between(
+            rows["x"], rows["low"], rows["high"].clip(upper=1), color=colour, alpha=0.18, lw=0
+        )
         (handles[line],) = axes.plot(
             rows["x"], rows["mean"], marker=marker, color=colour, ms=3, mec=INK, mew=0.3
         )
