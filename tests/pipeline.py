@@ -13,6 +13,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from hscbench.support.extras import missing
+
 ROOT = Path(__file__).parents[1]
 CLASSES = ("red", "green", "blue")
 QUICK = ("features=color", "algorithms=ward", "subsamples=0")
@@ -50,9 +52,17 @@ def append(file, text):
 
 def require(*programs):
     """Skip without these programs, but never in CI, which installs them."""
-    if missing := [name for name in programs if not shutil.which(name)]:
-        assert not os.environ.get("CI"), f"CI lacks {missing}"
-        pytest.skip(f"needs {', '.join(missing)}")
+    _skip_without([name for name in programs if not shutil.which(name)])
+
+
+def require_packages(*packages):
+    _skip_without(missing(packages))
+
+
+def _skip_without(absent):
+    if absent:
+        assert not os.environ.get("CI"), f"CI lacks {absent}"
+        pytest.skip(f"needs {', '.join(absent)}")
 
 
 class Result:

@@ -104,7 +104,9 @@ def test_kept_photos_come_first_while_they_are_whole(server, tmp_path):
 
 def test_a_local_copy_is_checked_even_when_photos_are_kept(server, tmp_path):
     for name, content in PHOTOS.items():
-        (folder := tmp_path / "copy" / wang.labels()[name]).mkdir(parents=True, exist_ok=True)
+        (folder := tmp_path / "copy" / wang.CLASSES[int(name[:-4]) // 100]).mkdir(
+            parents=True, exist_ok=True
+        )
         (folder / name).write_bytes(content)
     fetch_wang(tmp_path / "photos", str(tmp_path / "copy"), [], 1)
     assert contents(tmp_path / "photos") == PHOTOS
@@ -114,7 +116,7 @@ def test_a_local_copy_is_checked_even_when_photos_are_kept(server, tmp_path):
 
 
 def test_the_class_comes_from_the_number():
-    found = [wang.labels()[f"{number}.jpg"] for number in (2, 99, 100, 999)]
+    found = [wang.listing(None)[number].label for number in (2, 99, 100, 999)]
     assert found == ["africa", "africa", "beach", "food"]
 
 

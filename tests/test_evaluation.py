@@ -14,19 +14,21 @@ from sklearn.cluster import DBSCAN, KMeans, SpectralClustering
 from sklearn.mixture import GaussianMixture
 
 from hscbench import LBG, InputError, pairwise
-from hscbench.clustering.method import Method, Pair, Repeats
+from hscbench.clustering.method import Method, Pair, Repeats, Variant
 from hscbench.clustering.runner import Trial, time_in_turns
 from hscbench.clustering.runs import Run
 from hscbench.datasets.keywords import keyword_vectors
 from hscbench.evaluation import geometry, scores, statistics
 from hscbench.evaluation.claims import judge
+from hscbench.evaluation.conditions import with_conditions
 from hscbench.evaluation.keyword_classes import build_classes, name_classes
 from hscbench.evaluation.paper import BASELINE_PAIRS, PAPER_PAIRS
 from hscbench.evaluation.scoring import describe_clusters, score_runs
 from hscbench.evaluation.sigma_study import shape_studies
-from hscbench.evaluation.standings import mean_ranks, standings
+from hscbench.evaluation.standings import standings
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
+from hscbench.reporting.latex_tables import latex_table
 from hscbench.reporting.leaderboard import section as leaderboard
 from hscbench.reporting.paper import section as paper
 
@@ -135,8 +137,9 @@ def test_ties_come_from_paired_differences_and_never_skip_a_better_method(noisy,
     whole = pd.DataFrame(
         [(*pair, ari) for pair, ari in zip(halves, [0.5, 0.49, noisy], strict=True)],
         columns=["feature", "algorithm", "ari"],
-    )
-    table = standings(whole.assign(seed=0, seconds=1.0), halves, {"f": "block"})
+    ).assign(seed=0, seconds=1.0, noise=np.nan, has_k=True)
+    whole = with_conditions(whole, {}, {})
+    table = standings(whole, halves, dict.fromkeys(halves, "block"))
     assert table["ties_with_best"].tolist() == table["best_on_feature"].tolist() == ties
 
 
@@ -145,12 +148,20 @@ TRUTH = Truth.of(["flowers"] * 8 + ["mountains"])
 SPLIT = Run([0], np.array([[0] * 5 + [1] * 3 + [0]]), [1.0])
 
 
-def test_a_share_stands_beside_the_class_that_it_counts():
-    runs, context = (
-        dict.fromkeys(PAPER_PAIRS, SPLIT),
-        Context("paper", Repeats(2), pairs=PAPER_PAIRS),
+def scored(pairs, truth, clusters):
+    """The same run for each pair, with its scores and its context."""
+    names, runs = [pair.algorithm for pair in pairs], dict.fromkeys(pairs, SPLIT)
+    variants, counts = {name: Variant(name) for name in names}, dict.fromkeys(names, clusters)
+    context = Context("", Repeats(clusters), pairs=list(pairs), variants=variants, counts=counts)
+    return (
+        with_conditions(score_runs(runs, truth, context.repeats), variants, counts),
+        runs,
+        context,
     )
-    table = score_runs(runs, TRUTH, context.repeats)
+
+
+def test_a_share_stands_beside_the_class_that_it_counts():
+    table, runs, context = scored(PAPER_PAIRS, TRUTH, 2)
     claims, clusters = (
         judge(runs, {}, TRUTH, "ehd", False),
         {"hsc": describe_clusters(SPLIT, TRUTH)},
@@ -162,36 +173,23 @@ def test_a_share_stands_beside_the_class_that_it_counts():
 
 
 def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_score():
-    runs = {Pair("f", "own"): SPLIT}
-    context = Context("leaderboard", Repeats(5), pairs=list(runs))
-    section = leaderboard.build(
-        score_runs(runs, TRUTH, context.repeats), runs, TRUTH, context
-    ).section
+    table, runs, context = scored([Pair("f", "own")], TRUTH, 5)
+    section = leaderboard.build(table, runs, TRUTH, context).section
     assert "with 2 clusters" in section.finding_text and "(k=2)" in section.tables[0].rows[0][1]
-    for text in (*(t.to_latex() for t in section.tables), *(f.caption for f in section.figures)):
+    for text in (*(latex_table(t) for t in section.tables), *(f.caption for f in section.figures)):
         assert "own made 2 clusters, where 5 were asked for" in text
 
 
 def test_without_labels_the_record_recommends_and_the_silhouette_does_not():
     def finding(*pairs):
-        runs, unknown = dict.fromkeys(pairs, SPLIT), Truth.of([""] * 9)
-        table = score_runs(runs, unknown, Repeats(2)).assign(silhouette=[0.9, 0.1])
-        context = Context("leaderboard", Repeats(2), pairs=list(pairs))
+        table, runs, context = scored(pairs, unknown := Truth.of([""] * 9), 2)
+        table["silhouette"] = [0.9, 0.1]
         return leaderboard.build(table, runs, unknown, context).section.finding_text
 
     assert "recommend hsc_plus on fused" in finding(
         Pair("ehd", "kmeans"), Pair("fused", "hsc_plus")
     )
     assert "none is recommended" in finding(Pair("mine", "kmeans"), Pair("yours", "kmeans"))
-
-
-def test_mean_ranks_leave_out_what_did_not_run_everywhere():
-    def table(**ari):
-        columns = {"feature": "f", "algorithm": list(ari), "ari": list(ari.values())}
-        return pd.DataFrame(columns).assign(seed=0, seconds=1)
-
-    ranks = mean_ranks({"x": table(a=0.3, b=0.2, c=0.9), "y": table(a=0.5, b=0.5)})
-    assert ranks["mean rank"].to_dict() == {"a": 1.25, "b": 1.75}
 
 
 X = np.repeat([[0.0], [10], [20]], 10, axis=0) + np.linspace(0, 1, 30)[:, None]

@@ -53,7 +53,7 @@ def test_the_shipped_config_states_every_default():
 def test_conda_environments_change_when_a_lock_file_does():
     """Snakemake rebuilds an environment only when its own file changes. Run `make lock`."""
     locks = b"".join(file.read_bytes() for file in sorted(ROOT.glob("envs/*.lock")))
-    for name in ("hscbench", "dinov2"):
+    for name in ("hscbench", "dinov2", "peers"):
         assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
@@ -82,7 +82,7 @@ def test_values_on_the_command_line():
         ({"figure_font": "NoSuchFont"}, "'NoSuchFont' is not installed"),
         ({"images": "photos", "label_pattern": "obj"}, "a group in brackets"),
         ({"images": "photos", "label_column": "dx"}, "needs labels=FILE"),
-        ({"clusters": 0}, "clusters: input should be greater than 0"),
+        ({"clusters": 0}, "clusters: it must be a whole number greater than 0"),
         ({"wang": "nowhere"}, "wang=nowhere: no such file or folder"),
         ({"images": "nowhere"}, "images=nowhere: no such"),
         ({"images": "photos", "name": "Wang"}, "reserved"),
@@ -144,7 +144,7 @@ def plan(images, *targets, **config):
 def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     usual = plan(100_000)
     assert usual.refusal() is None
-    assert {a for _, a in usual.pairs("leaderboard")} == {"lbg", "kmeans", "hsc_plus"}
+    assert {a for _, a in usual.pairs("leaderboard")} == {"lbg", "kmeans", "hsc_plus", "leiden"}
     assert "GB for 100,000 images" in usual.left_out("leaderboard")["hsc"]
     for refused in (plan(100_000, algorithms="hsc"), plan(100_000, "paper")):
         assert re.search(r"hsc needs \d+ GB.*hsc_plus", refused.refusal())
@@ -152,7 +152,7 @@ def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     assert "more than the 12 images" in plan(12, clusters=13).refusal()
 
 
-@pytest.mark.parametrize(("images", "jobs"), [(150, 1), (1000, 1), (2500, 3), (10_000, 63)])
+@pytest.mark.parametrize(("images", "jobs"), [(150, 1), (1000, 1), (2500, 3), (10_000, 70)])
 def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs):
     batches = plan(images).cluster_batches
     assert len(batches) == jobs

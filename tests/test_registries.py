@@ -7,9 +7,9 @@ from pkgutil import resolve_name
 import numpy as np
 import plain_clustering as plain
 import pytest
-from pipeline import ROOT, copy_checkout, frame, hscbench, picture
+from pipeline import ROOT, copy_checkout, frame, hscbench, picture, require_packages
 from scipy.sparse import csr_array
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 import hscbench as api
 from hscbench.clustering.method import Method, Pair, Repeats
@@ -24,18 +24,26 @@ from hscbench.planning.studies import STUDIES
 CLASSES = np.arange(90) % 3
 BLOBS = 20 * np.eye(3)[CLASSES] + np.random.default_rng(0).random((90, 3))
 OURS = [
-    resolve_name(a.estimator) for a in ALGORITHMS.values() if a.estimator.startswith("hscbench")
+    resolve_name(a.estimator)
+    for a in ALGORITHMS.values()
+    if a.estimator.startswith("hscbench") and not a.extra
 ]
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
     traits = ALGORITHMS[name]
+    require_packages(*traits.imports)
     parameters = traits.parameters | ({} if traits.own_distance else {"metric": "cosine"})
     method = Method(Pair("f", name), traits.estimator, parameters, "", traits.reads_distances)
     distances = api.pairwise(BLOBS, "cosine") if traits.reads_distances else None
     run = Trial(method, Repeats(3, seeds=2), BLOBS, distances).run()
-    assert [adjusted_rand_score(CLASSES, labels) for labels in run.labels] == [1] * len(run.seeds)
+    assert {details["has_k"] for details in run.details} == {traits.takes_k != "never"}
+    for labels in run.labels:
+        assert homogeneity_score(CLASSES, labels) == pytest.approx(1)
+        assert traits.takes_k == "never" or adjusted_rand_score(CLASSES, labels) == 1
+    if traits.takes_k == "optionally":
+        assert Trial(method, Repeats(0), BLOBS).chosen_count() >= 3
 
 
 @pytest.mark.parametrize("estimator", OURS)

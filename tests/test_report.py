@@ -12,8 +12,8 @@ from PIL import Image
 from pipeline import frame, hscbench, make_collection, picture, require
 from playwright.sync_api import sync_playwright
 
+from hscbench.reporting.macros import macro_names
 from hscbench.reporting.markup import Table
-from hscbench.reporting.pages import macro_names
 from hscbench.support.storage import read_csv
 
 AWKWARD = ["50% R&D_<b>", "=1+1", "[$x^2$] #{é}~\\ 猫"]
@@ -154,7 +154,7 @@ def test_markdown_keeps_text_as_text():
     assert r"a\|b \<b\> \*c\* \$d\$ \_e\_ hsc_plus" in table.to_markdown()
 
 
-@given(st.lists(st.text("ab_-A80", min_size=1)))
+@given(st.lists(st.text("ab_-A80.=(", min_size=1)))
 def test_macro_names_are_distinct_and_all_letters(names):
     macros = macro_names(names)
     assert len(set(macros.values())) == len(set(names))

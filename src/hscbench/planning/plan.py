@@ -17,7 +17,7 @@ from hscbench.support.memory import GB, matrix_bytes
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
 TIMING = "1"  # the batch that times some methods in turns, beside any that it clusters
 SMALL = 2_500  # images, up to which a method takes seconds
-_IMAGES_IN_A_BATCH = 64_000  # summed over its methods: a minute of work, at the most
+_IMAGES_IN_A_BATCH = 80_000  # summed over its methods: a minute of work, at the most
 # Up to this many images: seeds, subsamples.
 _REPEATS = ((SMALL, 10, 10), (20_000, 3, 5), (math.inf, 1, 0))
 

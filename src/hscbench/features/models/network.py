@@ -31,7 +31,11 @@ class Network:
 
         forward = getattr(self.module, "get_image_features", self.module)
         with torch.inference_mode():
-            output = forward(pixel_values=torch.from_numpy(pixels).to(self.module.device))
+            inputs = {"pixel_values": torch.from_numpy(pixels)}
+            if hasattr(self.module.config, "mask_ratio"):  # else it shuffles the patches at random
+                patches = pixels[0, 0].size // self.module.config.patch_size**2
+                inputs["noise"] = torch.arange(float(patches)).expand(len(pixels), -1)
+            output = forward(**{name: each.to(self.module.device) for name, each in inputs.items()})
         for name in ("image_embeds", "pooler_output", "logits"):  # a head is removed on loading
             if output.get(name) is not None:
                 return output[name].flatten(1).cpu().numpy()

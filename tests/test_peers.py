@@ -1,0 +1,63 @@
+"""What we add to the peers' libraries."""
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pipeline import require_packages
+from sklearn.datasets import load_digits
+
+from hscbench import nearest_neighbours
+from hscbench.clustering.peers._library import without_noise
+from hscbench.clustering.peers.leiden import Leiden, fuzzy_graph
+from hscbench.support.clock import timed
+
+DIGITS = load_digits().data[:500] + np.random.default_rng(0).random((500, 64))
+
+
+def test_leidens_graph_is_umaps():
+    require_packages("umap")
+    from umap.umap_ import fuzzy_simplicial_set
+
+    neighbours, distances = nearest_neighbours(DIGITS, 9, "euclidean")
+    with_self = np.c_[np.arange(500), neighbours], np.c_[np.zeros(500), distances]
+    theirs = fuzzy_simplicial_set(DIGITS, 10, None, None, {}, *with_self)[0]
+    assert abs(fuzzy_graph(neighbours, distances) - theirs).max() < 0.002
+
+
+@pytest.mark.parametrize("clusters", [5, 10, 30])
+def test_leiden_reaches_k_and_a_seed_fixes_its_labels(clusters):
+    first, _, again = (Leiden(clusters, random_state=s).fit_predict(DIGITS) for s in (0, 1, 0))
+    assert first.max() + 1 == clusters and np.array_equal(first, again)
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1, max_size=60))
+def test_leiden_ends_on_ties_and_never_parts_copies(points):
+    labels = Leiden(min(3, len(set(points)))).fit_predict(points)
+    assert len(set(zip(points, labels, strict=True))) == len(set(points))
+
+
+def test_noise_takes_the_label_of_its_nearest_clustered_row():
+    X = np.array([[0.0], [4], [6], [7], [10]])
+    labels, share = without_noise(np.array([1, -1, -1, -1, 0]), X, "euclidean")
+    assert (labels.tolist(), share) == ([1, 1, 0, 0, 0], 0.6)
+    assert without_noise(np.full(5, -1), X, "euclidean")[0].tolist() == [0] * 5
+
+
+def test_compiling_is_not_timed():
+    now = [0]
+
+    def slow_to_compile():
+        raise NotImplementedError
+
+    @numba.extending.overload(slow_to_compile)
+    def _():
+        now[0] += 100
+        return lambda: 1
+
+    def work():
+        now[0] += 3
+        return numba.njit(lambda: slow_to_compile())()
+
+    assert timed(work, lambda: now[0]) == (1, 3) and now[0] > 100
