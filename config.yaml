@@ -68,6 +68,9 @@ figure_font: DejaVu Sans  # any installed font
 figure_font_size: 7     # points
 figure_formats: [pdf, png]  # any of pdf, png, svg
 
+# --- The report
+thumbnails: true        # false leaves the photos out, for a report that is to be shared
+
 # --- Limits
 max_side: 512           # longer images are reduced to this; Wang's are 384
 max_pixels: 200000000   # a larger image counts as unreadable

@@ -9,10 +9,11 @@ from hscbench.datasets.sources import Source
 from hscbench.errors import merged
 from hscbench.planning.paths import Folder
 from hscbench.planning.store import feature_record, run_record
-from hscbench.reporting.pages import paper_tex, report_html
+from hscbench.reporting.documents import paper_tex
+from hscbench.reporting.pages import RunFacts, report_html
 from hscbench.reporting.provenance import provenance_of, without_paths
 from hscbench.reporting.score_sheet import merged_scores, write_scores
-from hscbench.reporting.section import Section
+from hscbench.reporting.section import Explorer, Section, Sheet
 from hscbench.support.storage import read_csv, read_json, write_json, write_text
 
 
@@ -20,6 +21,9 @@ def main(
     folder: Folder,
     studies: list[str],
     galleries: list[str],
+    explored: bool,
+    with_pictures: bool,
+    changed: list[str],
     scored: list[str],
     features: list[str],
     pairs: list[Pair],
@@ -48,13 +52,12 @@ def main(
     write_json(folder.provenance, provenance, indent=2)
 
     pictures = {f.name: folder.picture(f.name) for each in sections.values() for f in each.figures}
-    looks = {study: read_json(folder.gallery(study), dict[str, Any]) for study in galleries}
-    write_text(
-        folder.report,
-        report_html(
-            sections, looks, pictures, read_csv(folder.audit), census, provenance, failures
-        ),
-    )
+    sheets = {
+        study: read_json(folder.gallery(study), list[Sheet]) for study in galleries if with_pictures
+    }
+    explorer = read_json(folder.explorer, Explorer) if explored else None
+    run = RunFacts(census, read_csv(folder.audit), provenance, changed, failures)
+    write_text(folder.report, report_html(sections, pictures, sheets, explorer, run))
     graphics = folder.graphics(pictures, formats)
     document, numbers = paper_tex(
         list(sections.values()), graphics, folder.name, census, clusters, failures

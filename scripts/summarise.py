@@ -10,8 +10,9 @@ from hscbench.planning.figure_files import draw_figures
 from hscbench.planning.ownership import discard, made
 from hscbench.planning.paths import RANKS, TABLE_FORMATS, Folder
 from hscbench.planning.study_files import write_draft, write_table
-from hscbench.reporting.pages import Member, summary_html, summary_tex
-from hscbench.reporting.section import Section
+from hscbench.reporting.documents import summary_tex
+from hscbench.reporting.pages import summary_html
+from hscbench.reporting.section import Member, Section
 from hscbench.reporting.style import Style
 from hscbench.reporting.summary import figures
 from hscbench.reporting.summary.section import build
@@ -43,6 +44,8 @@ def main(
     members = [_member(Folder(name), study) for name, study in studies.items()]
     draft = build(scores, {name: _sweep_points(Folder(name)) for name in swept})
     section = draft.section
+    for name, study in studies.items():
+        section.about |= read_json(Folder(name).section(study), Section).about
 
     discard(folder, made(folder))
     write_csv(folder.scores, scores[["collection", *COLUMNS, "k", "noise", "grid", "oracle"]])

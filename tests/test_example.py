@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 
 NAMES = ["first", "set-2", "set_2", "猫 4"]
 TWO_COLUMNS = r"""\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}
+\DeclareUnicodeCharacter{732B}{cat}
 \input{first/numbers}\input{set-2/numbers}\input{set_2/numbers}\input{summary/numbers}
 \begin{document}%s
 \begin{table*}\input{summary/tables/scores_pixels}\end{table*}

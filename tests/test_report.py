@@ -150,7 +150,7 @@ def test_snakemakes_own_report_holds_the_tables_and_figures(results):
 
 
 def test_markdown_keeps_text_as_text():
-    table = Table("t", "", ["Class"], [["a|b <b> *c* $d$ _e_ hsc_plus"]])
+    table = Table("t", "", "", ["Class"], [["a|b <b> *c* $d$ _e_ hsc_plus"]])
     assert r"a\|b \<b\> \*c\* \$d\$ \_e\_ hsc_plus" in table.to_markdown()
 
 

@@ -29,5 +29,5 @@ def main(folder: Folder, context: Context) -> None:
         for name in context.metrics
         if folder.distances(name).exists()
     }
-    write_csv(folder.claims, claims)
+    write_csv(folder.claims, claims.drop(columns="details"))
     write_study(folder, context, build(scores, claims, clusters, neighbours, truth.names, context))

@@ -16,4 +16,6 @@ def main(folder: Folder, context: Context, part: str) -> None:
     verdicts = Readings(features, context.metrics, context.repeats).verdicts(
         part, read_runs(folder, context.pairs), read_truth(folder), as_we_chose
     )
-    write_csv(folder.study_part(context.study, part), verdicts.drop(columns="evidence"))
+    write_csv(
+        folder.study_part(context.study, part), verdicts.drop(columns=["evidence", "details"])
+    )

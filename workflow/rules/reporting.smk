@@ -26,7 +26,7 @@ for NAME, STUDY in STUDIES.items():
 
 
 rule gallery:
-    """Confusion matrices, a map and contact sheets."""
+    """A study's own contact sheets."""
     input:
         **inputs(reporting.gallery),
     output:
@@ -40,6 +40,44 @@ rule gallery:
         **resources(reporting.gallery),
     params:
         **params(reporting.gallery),
+    shell:
+        SCRIPT
+
+
+rule thumbnails:
+    """Small pictures of the images, for the report."""
+    input:
+        **inputs(reporting.thumbnails),
+    output:
+        FOLDER.thumbnails,
+    log:
+        FOLDER.log("thumbnails"),
+    conda:
+        environment_file()
+    threads: threads(reporting.thumbnails)
+    resources:
+        **resources(reporting.thumbnails),
+    params:
+        **params(reporting.thumbnails),
+    shell:
+        SCRIPT
+
+
+rule explore:
+    """Every method's clusters, the maps, and what is odd in the collection."""
+    input:
+        **inputs(reporting.explore),
+    output:
+        FOLDER.explorer,
+    log:
+        FOLDER.log("explore"),
+    conda:
+        environment_file()
+    threads: threads(reporting.explore)
+    resources:
+        **resources(reporting.explore),
+    params:
+        **params(reporting.explore),
     shell:
         SCRIPT
 

@@ -1,8 +1,8 @@
-"""The commands run, init and list."""
+"""The commands run, export, init and list."""
 
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -36,6 +36,28 @@ def run(
     except InputError as error:
         _stop(error)
     main([*arguments, "--snakefile", str(HOME / "Snakefile")])
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(help="The collection, as in results/NAME.")],
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    feature: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
+    algorithm: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Copy the images; by default, link.")
+    ] = False,
+) -> None:
+    """Write a folder of images for each cluster, and clusters.csv. No original is changed."""
+    from hscbench.planning import export as exporting
+
+    try:
+        results = exporting.find_results(name)
+        method = exporting.choose_method(results, feature, algorithm)
+        images, clusters = exporting.export(results, method, folder.expanduser(), copy)
+    except (InputError, OSError) as error:
+        _stop(error)
+    print(f"Wrote {images:,} images in {clusters:,} clusters, by {method}, to {folder}.")
 
 
 @app.command()

@@ -44,13 +44,13 @@ COUNTER = "hsc_plus"  # where k is not given, it chooses for the methods that ca
 ALGORITHMS = {
     "hierarchical": Algorithm(
         "hscbench.clustering.agglomerative.estimator:Agglomerative",
-        "agglomerative, centroid linkage",
+        "merges the two clusters whose means are nearest, again and again",
         reads_distances=True,
         matrices=1.5,
     ),
     "spectral": Algorithm(
         "hscbench.clustering.spectral.shi_malik:ShiMalik",
-        "Shi and Malik's recursive normalised cut",
+        "cuts a graph of similarities in two, again and again (Shi and Malik)",
         reads_distances=True,
         matrices=1.85,
     ),
@@ -60,7 +60,11 @@ ALGORITHMS = {
         reads_distances=True,
         matrices=1.85,
     ),
-    "lbg": Algorithm("hscbench.clustering.lbg:LBG", "Linde, Buzo and Gray", own_distance=True),
+    "lbg": Algorithm(
+        "hscbench.clustering.lbg:LBG",
+        "k-means that grows by splitting centres (Linde, Buzo and Gray)",
+        own_distance=True,
+    ),
     "kmeans": Algorithm(
         "sklearn.cluster:KMeans",
         "scikit-learn's k-means, ten restarts",
@@ -75,7 +79,7 @@ ALGORITHMS = {
     ),
     "ward": Algorithm(
         "hscbench.clustering.agglomerative.estimator:Agglomerative",
-        "agglomerative, Ward's linkage",
+        "merges the two clusters that add the least variance (Ward)",
         {"linkage": "ward", "metric": "euclidean"},
         own_distance=True,
         matrices=1.5,

@@ -1,7 +1,7 @@
 """The paper's claims, each judged by a 95% interval."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,20 @@ class Values:
 
     def __format__(self, form: str) -> str:
         return _shown(self.interval, form)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a verdict rests on, for a plot."""
+
+    measure: str = ""
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    form: str = "+.3f"
+    threshold: float = 0
+    note: str = ""
+
+
+Judgement = tuple[str, str, Evidence]  # the verdict, and its evidence in words and for a plot
 
 
 def _shown(interval: Interval, form: str) -> str:
@@ -82,18 +96,22 @@ class _Judge:
 
         return self.measured(self.run("hsc"), measure) - self.measured(rival, measure)
 
-    def beats(self, algorithm: str, features: tuple[str, ...]) -> tuple[str, str]:
+    def beats(self, algorithm: str, features: tuple[str, ...]) -> Judgement:
         rivals = [self.run(algorithm, feature) for feature in features]
         leads = [self.lead(rival, "rand") for rival in rivals]
         evidence = [
             f"{algorithm} on {feature}: Rand {lead:+.3f}, ARI {self.lead(rival, 'ari'):+.3f}"
             for feature, rival, lead in zip(features, rivals, leads, strict=True)
         ]
-        return _all_positive(
-            [lead.interval for lead in leads]
-        ), f"hsc on {self.feature} minus " + "; minus ".join(evidence)
+        intervals = {
+            f"over {algorithm} on {feature}": lead.interval
+            for feature, lead in zip(features, leads, strict=True)
+        }
+        measure = "The hybrid's lead in Rand index. To the right of the line it is ahead."
+        words = f"hsc on {self.feature} minus " + "; minus ".join(evidence)
+        return _all_positive([*intervals.values()]), words, Evidence(measure, intervals)
 
-    def time_order(self, timings: Timings) -> tuple[str, str]:
+    def time_order(self, timings: Timings) -> Judgement:
         if untimed := [name for name in PAPER_METHODS if name not in timings]:
             raise _Missing(Pair(self.feature, untimed[0]))
         spectral, hsc, hierarchical = (
@@ -101,37 +119,48 @@ class _Judge:
         )
         gaps = [over_repeats(hsc - spectral), over_repeats(hierarchical - hsc)]
         first, second = (_shown(gap, "+.1f") for gap in gaps)
-        return _all_positive(gaps), (
+        words = (
             f"In ms of CPU, over {len(hsc)} rounds in turns, hsc minus spectral: {first}; "
             f"hierarchical minus hsc: {second}. This depends on the implementation"
         )
+        intervals = dict(zip(("hsc over spectral", "hierarchical over hsc"), gaps, strict=True))
+        measure = "Milliseconds more. The claim needs both to the right of the line."
+        note = "This depends on the implementation."
+        return _all_positive(gaps), words, Evidence(measure, intervals, "+.1f", note=note)
 
-    def hierarchical_skewed(self, chosen_by_it: bool) -> tuple[str, str]:
+    def hierarchical_skewed(self, chosen_by_it: bool) -> Judgement:
         run = self.run("hierarchical")
         singles = self.measured(run, lambda _, labels: sum(np.bincount(labels) == 1))
-        clusters = run.labels.max() + 1
+        clusters = int(run.labels.max()) + 1
         evidence = f"{singles.whole:.0f} of {clusters} clusters hold one image"
         if len(singles.subsamples):
             evidence += (
                 f" (in the halves, from {singles.subsamples.min()} to {singles.subsamples.max()})"
             )
+        measure = f"Clusters of one image. The line is at half of all {clusters}."
+        details = Evidence(measure, {"hierarchical": Interval(singles.whole)}, ".0f", clusters / 2)
         if abs(2 * singles.whole - clusters) > 1:
-            return "fails", evidence
+            return "fails", evidence, details
         if chosen_by_it:
-            return "by_construction", f"{evidence}. We chose the linkage by this: no confirmation"
-        return "holds", evidence
+            note = "We chose the linkage by this: no confirmation"
+            return "by_construction", f"{evidence}. {note}", replace(details, note=f"{note}.")
+        return "holds", evidence, details
 
-    def hsc_balanced(self) -> tuple[str, str]:
+    def hsc_balanced(self) -> Judgement:
         hsc, spectral, hierarchical = (
             self.measured(self.run(name), lambda _, labels: evenness(labels))
             for name in ("hsc", "spectral", "hierarchical")
         )
-        return _all_positive([(each - EVEN_ENOUGH).interval for each in (hsc, spectral)]), (
+        verdict = _all_positive([(each - EVEN_ENOUGH).interval for each in (hsc, spectral)])
+        words = (
             f"Entropy of the sizes over its maximum, even from {EVEN_ENOUGH}: hsc {hsc:.2f}; "
             f"spectral {spectral:.2f}; hierarchical {hierarchical:.2f}"
         )
+        measure = f"Evenness, which is 1 for equal sizes. The line is at {EVEN_ENOUGH}."
+        intervals = {"hsc": hsc.interval, "spectral": spectral.interval}
+        return verdict, words, Evidence(measure, intervals, ".2f", EVEN_ENOUGH)
 
-    def purity_by_cluster(self) -> tuple[str, str]:
+    def purity_by_cluster(self) -> Judgement:
         classes = len(self.truth.names)
 
         def by_class(truth: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -153,7 +182,9 @@ class _Judge:
         if "africa" in self.truth.names:
             evidence += f"; Africa's differs by {whole[self.truth.names.index('africa')]:+.3f}"
         # "All but one" lies between two counts, so that no count is on the line.
-        return (purer - (classes - 1.5)).interval.is_positive, evidence
+        measure = f"Classes, of {classes}, whose cluster is purer. The claim is past the line."
+        details = Evidence(measure, {"hsc over spectral": purer.interval}, ".0f", classes - 1.5)
+        return (purer - details.threshold).interval.is_positive, evidence, details
 
 
 def judge(
@@ -161,7 +192,7 @@ def judge(
 ) -> pd.DataFrame:
     """A verdict on each claim, from the three methods on `feature` and the baselines."""
     on = _Judge(runs, truth, feature)
-    claims: dict[str, Callable[[], tuple[str, str]]] = {
+    claims: dict[str, Callable[[], Judgement]] = {
         "beats_hierarchical": lambda: on.beats("hierarchical", (feature,)),
         "beats_spectral": lambda: on.beats("spectral", (feature,)),
         "beats_lbg": lambda: on.beats("lbg", BASELINE_FEATURES),
@@ -176,5 +207,6 @@ def judge(
         try:
             rows.append((claim, *verdict()))
         except _Missing as missing:
-            rows.append((claim, "inconclusive", f"Not judged, since {missing} failed"))
-    return pd.DataFrame(rows, columns=["claim", "verdict", "evidence"])
+            words = f"Not judged, since {missing} failed"
+            rows.append((claim, "inconclusive", words, Evidence(note=f"{words}.")))
+    return pd.DataFrame(rows, columns=["claim", "verdict", "evidence", "details"])

@@ -2,12 +2,12 @@
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
-from scipy.linalg import eigh
 from scipy.spatial.distance import squareform
 
 from hscbench.distances.matrix import pairwise
 
-SILHOUETTE_IMAGES, MAP_IMAGES = 2000, 1000
+SILHOUETTE_IMAGES = 2000
+_ROWS_AT_ONCE = 4096
 
 
 def sample_rows(count: int, most: int) -> np.ndarray:
@@ -16,7 +16,7 @@ def sample_rows(count: int, most: int) -> np.ndarray:
 
 def silhouettes(X: np.ndarray, metric: str, partitions: list[np.ndarray]) -> list[float]:
     """Each partition's silhouette; NaN for one cluster, or for one image in each."""
-    from sklearn.metrics import silhouette_score  # a second's import, which galleries do without
+    from sklearn.metrics import silhouette_score  # a second's import, which the report does without
 
     rows = sample_rows(len(X), SILHOUETTE_IMAGES)
     distances = pairwise(X[rows], metric)
@@ -28,24 +28,24 @@ def silhouettes(X: np.ndarray, metric: str, partitions: list[np.ndarray]) -> lis
     ]
 
 
-def centres(X: np.ndarray, labels: np.ndarray, clusters: int) -> np.ndarray:
-    return np.stack([X[labels == cluster].mean(axis=0) for cluster in range(clusters)])
+def centres(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.stack([X[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
 
 
-def typical_first(X: np.ndarray, members: np.ndarray, metric: str) -> np.ndarray:
-    """A cluster's images in order of their distance from its mean."""
-    mean = X[members].mean(axis=0, keepdims=True)
-    return members[np.argsort(pairwise(mean, metric, X[members])[0], kind="stable")]
+def typicality(X: np.ndarray, labels: np.ndarray, centres: np.ndarray, metric: str) -> np.ndarray:
+    """From 1, at the mean of its cluster, through ½, as near to another's, to 0."""
+    own, other = np.empty(len(X)), np.empty(len(X))
+    for first in range(0, len(X), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        distances = pairwise(X[rows], metric, centres)
+        at_own = np.arange(len(distances)), labels[rows]
+        own[rows], distances[at_own] = distances[at_own], np.inf
+        other[rows] = distances.min(axis=1)
+    if len(centres) == 1:
+        other[:] = own.max()
+    return np.divide(other, own + other, out=np.ones(len(X)), where=own > 0)
 
 
 def centre_tree(centres: np.ndarray, metric: str) -> np.ndarray:
     """Average linkage between the clusters' means, in SciPy's format."""
     return linkage(squareform(pairwise(centres, metric)), "average")
-
-
-def flat_map(X: np.ndarray, metric: str) -> np.ndarray:
-    """Classical multidimensional scaling to two dimensions."""
-    squares = pairwise(X, metric) ** 2
-    inner = (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2
-    values, vectors = eigh(inner, subset_by_index=(len(X) - 2, len(X) - 1))
-    return (vectors * np.sqrt(values.clip(0)))[:, ::-1]

@@ -40,21 +40,31 @@ MODEL = Feature(
 )
 
 FEATURES = {
-    "ehd": Feature("hscbench.features.ehd:ehd", "MPEG-7 edge histogram, 150 values"),
+    "ehd": Feature(
+        "hscbench.features.ehd:ehd", "the MPEG-7 histogram of edges by direction and place"
+    ),
     "ehd80": Feature(
-        "hscbench.features.ehd:ehd80", "its 80 local bins, not quantised", by_default=False
+        "hscbench.features.ehd:ehd80", "ehd's 80 local bins, not quantised", by_default=False
     ),
     "invariant": Feature(
-        "hscbench.features.invariant:invariant", "invariant feature histogram", tolerance=0.001
+        "hscbench.features.invariant:invariant",
+        "a histogram of local colour that rotation does not change",
+        tolerance=0.001,
     ),
     "relational": Feature(
-        "hscbench.features.relational:relational", "invariant relational histogram", tolerance=0.002
+        "hscbench.features.relational:relational",
+        "a histogram of local changes in brightness, whatever the rotation",
+        tolerance=0.002,
     ),
     "tamura": Feature(
-        "hscbench.features.tamura:tamura", "Tamura texture histogram", tolerance=0.02
+        "hscbench.features.tamura:tamura",
+        "Tamura's histogram of coarseness, contrast and direction",
+        tolerance=0.02,
     ),
-    "color": Feature("hscbench.features.color:color", "RGB histogram"),
-    "lbp": Feature("hscbench.features.lbp:lbp", "local binary pattern histograms"),
+    "color": Feature("hscbench.features.color:color", "the histogram of RGB colours"),
+    "lbp": Feature(
+        "hscbench.features.lbp:lbp", "histograms of fine texture, by local binary patterns"
+    ),
     "fused": Feature(
         "hscbench.features.fused:fuse",
         "the hand-made descriptors, combined without labels",

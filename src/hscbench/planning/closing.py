@@ -32,7 +32,7 @@ def _results_of(subject: Subject) -> str:
     for study in subject.request.asked:
         section = read_json(folder.section(study), Section)
         tables.append(_shortened(folder.table(STUDIES[study].tables[0], "md")))
-        sentences += [section.finding_text, *section.warnings]
+        sentences += [f"{section.headline_text} {section.finding_text}".strip(), *section.warnings]
     census, source = read_json(folder.census, Census), read_json(folder.source, Source)
     sentences += notices_of(census)
     if source.root is None and source.failures:

@@ -66,6 +66,8 @@ class Folder:
     keyword_sizes = _Fixed("work/keywords/sizes.csv")
     keyword_names = _Fixed("work/keywords/named.csv")
     spoilt = _Fixed("work/spoilt.json")
+    thumbnails = _Fixed("work/thumbnails.npz")
+    explorer = _Fixed("work/explorer.json")
     timings = _Fixed("work/timings.json")
 
     @property

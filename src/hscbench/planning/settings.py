@@ -173,6 +173,8 @@ class Settings(Collection):
         list[Literal["pdf", "png", "svg"]], Listed, Field(min_length=1), AfterValidator(_each_once)
     ] = ["pdf", "png"]
 
+    thumbnails: bool = True
+
     max_side: Count = MAX_SIDE
     max_pixels: Count = MAX_PIXELS
     max_files: Count = 2_000_000

@@ -26,8 +26,8 @@ class Study:
     runs_itself: tuple[str, ...] = ()  # algorithms, which must fit in memory too
     settings: tuple[str, ...] = ()  # that its script takes
     parts: tuple[str, ...] = ()  # each is a job of `scripts/studies/<name>_part.py`
-    gallery: str | None = None  # the script that adds pictures of the images
-    scored: bool = False  # it adds rows to scores.csv
+    gallery: str | None = None  # the script that adds contact sheets
+    scored: bool = False  # it adds rows to scores.csv, and its methods can be explored
     chosen: bool = False  # the user chooses its methods
     ranked: bool = False  # collections are compared by it
     follows: str | None = None  # it comes with that study, if it has any methods
@@ -52,7 +52,6 @@ STUDIES = {
         pairs=lambda methods, stored: paper.PAPER_PAIRS,
         compared=(*paper.THE_THREE, *paper.BASELINE_PAIRS),
         timed_together=tuple(paper.THE_THREE),
-        gallery="gallery",
         scored=True,
         needs_classes=True,
         needs_count=True,
@@ -61,7 +60,6 @@ STUDIES = {
         ("leaderboard_grid", "leaderboard", "leaderboard_clusters"),
         ("leaderboard", "quality_time"),
         pairs=Methods.chosen_pairs,
-        gallery="gallery",
         scored=True,
         chosen=True,
         ranked=True,

@@ -72,4 +72,5 @@ def write_study(folder: Folder, context: Context, draft: Draft) -> None:
     write_draft(folder, draft)
     section = draft.section
     section.request, section.versions = context.request, loaded_versions()
+    section.about = context.about
     write_json(folder.section(context.study), section)

@@ -1,10 +1,8 @@
 """Strips of thumbnails."""
 
-import base64
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from PIL import Image
 
@@ -28,15 +26,12 @@ class Sheets:
         image.thumbnail((_WIDTH - 2, _HEIGHT))
         return image
 
-    def strip(self, images: list[File], name: str) -> dict[str, Any]:
-        """Save up to PER_STRIP images side by side, and describe the strip for the report."""
+    def strip(self, images: list[File], name: str) -> bytes:
+        """Save up to PER_STRIP images side by side, as a JPEG, and return it."""
         sheet = Image.new("RGB", (PER_STRIP * _WIDTH, _HEIGHT), "white")
         for place, small in enumerate(thread_map(self._thumbnail, images)):
             corner = (place * _WIDTH + (_WIDTH - small.width) // 2, (_HEIGHT - small.height) // 2)
             sheet.paste(small, corner)
         sheet.save(encoded := io.BytesIO(), "JPEG", quality=70)
         self.save(f"{name}.jpg", encoded.getvalue())
-        return {
-            "jpeg": base64.b64encode(encoded.getvalue()).decode(),
-            "images": [{"id": image.id, "label": image.label} for image in images],
-        }
+        return encoded.getvalue()

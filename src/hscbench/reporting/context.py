@@ -14,6 +14,7 @@ class Context:
     variants: dict[str, Variant] = field(default_factory=dict)  # by algorithm
     counts: dict[str, int] = field(default_factory=dict)  # the k that each was given, or 0
     metrics: dict[str, str] = field(default_factory=dict)  # by feature
+    about: dict[str, str] = field(default_factory=dict)  # each feature and algorithm, in words
     pretrained: list[str] = field(default_factory=list)
     imported: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # reasons

@@ -9,16 +9,10 @@ import pandas as pd
 from hscbench.evaluation.columns import MEASURES, PAIR
 from hscbench.evaluation.tables import text_columns
 from hscbench.reporting.context import Context
-from hscbench.reporting.markup import Table
+from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Figure, Section
-from hscbench.support.storage import UNDEFINED
 
 HALVES = "random halves of the images that all methods share"
-
-
-def shown(value: float, form: str = ".3f") -> str:
-    no_minus_zero = f"z{form}" if form.startswith(".") else form
-    return UNDEFINED if math.isnan(value) else f"{value:{no_minus_zero}}".replace("-", "−")
 
 
 def shown_seconds(value: float) -> str:
@@ -70,9 +64,9 @@ class Draft:
     def of_failures(cls, title: str, tables: list[str], figures: list[str]) -> Self:
         draft, empty = cls(Section(title, "Every method failed.")), pd.DataFrame(columns=PAIR)
         for name in tables:
-            draft.add_table(Table(name, "No method finished.", PAIR, []), empty)
+            draft.add_table(Table(name, title, "No method finished.", PAIR, []), empty)
         for name in figures:
-            draft.add_figure(name, "No method finished.", empty)
+            draft.add_figure(name, title, "No method finished.", empty)
         return draft
 
     def add_table(self, table: Table, data: pd.DataFrame) -> None:
@@ -81,9 +75,9 @@ class Draft:
         self.section.tables.append(table)
         self.tables[table.name] = data.assign(remark=self.remark) if self.remark else data
 
-    def add_figure(self, name: str, caption: str, data: pd.DataFrame) -> None:
+    def add_figure(self, name: str, title: str, caption: str, data: pd.DataFrame) -> None:
         self.section.figures.append(
-            Figure(name, f"{caption} {self.remark}".strip(), text_columns(data))
+            Figure(name, title, f"{caption} {self.remark}".strip(), text_columns(data))
         )
         self.figures[name] = data
 

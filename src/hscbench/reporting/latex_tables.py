@@ -1,11 +1,8 @@
 """A table in LaTeX, fit for one column or two."""
 
-from itertools import groupby
-
 from hscbench.reporting.markup import Table, latex
 
 _MOST_ROWS, _MOST_LINES = 40, 52  # on a page, without and with headings and rules
-_MOST_GROUPS = 3  # side by side
 # It shrinks to the width of the line, if it must and graphicx is loaded.
 _FITTED = r"""\begingroup%s\sbox2{%%
 %s}%%
@@ -14,20 +11,9 @@ _FITTED = r"""\begingroup%s\sbox2{%%
 """
 
 
-def _panels(table: Table) -> list[list[int]]:
-    """The columns of each. Groups that do not fit side by side go below."""
-    groups = list(dict.fromkeys(table.groups[table.text_columns :]))
-    parts = [groups[first : first + _MOST_GROUPS] for first in range(0, len(groups), _MOST_GROUPS)]
-    return [
-        [c for c, group in enumerate(table.groups) if c < table.text_columns or group in part]
-        for part in parts
-    ] or [list(range(len(table.header)))]
-
-
 def _group_lines(table: Table, columns: list[int]) -> list[str]:
     cells, rules, first = [], "", 1
-    for group, members in groupby(columns, table.groups.__getitem__):
-        span = len([*members])
+    for group, span in table.spans(columns):
         cells.append(rf"\multicolumn{{{span}}}{{c}}{{{latex(group)}}}")
         rules += rf"\cmidrule(lr){{{first}-{first + span - 1}}}" if group else ""
         first += span
@@ -53,8 +39,9 @@ def _lines(table: Table, columns: list[int], rows: range) -> list[str]:
 
 
 def _pages(table: Table) -> list[list[str]]:
-    count, pages = len(table.rows), [[]]  # type: int, list[list[str]]
-    for columns in _panels(table):
+    count = len(table.rows)
+    pages: list[list[str]] = [[]]
+    for columns in table.panels:
         for first in range(0, count or 1, _MOST_ROWS):
             lines = _lines(table, columns, range(first, min(first + _MOST_ROWS, count)))
             if pages[-1] and (first or len(pages[-1]) + len(lines) > _MOST_LINES):
@@ -64,7 +51,7 @@ def _pages(table: Table) -> list[list[str]]:
 
 
 def _tabular(table: Table, lines: list[str]) -> str:
-    count = len(_panels(table)[0])
+    count = len(table.panels[0])
     figures = "l" if table.groups else "r"  # where some have a spread, the means still line up
     columns = "l" * table.text_columns + figures * (count - table.text_columns)
     if table.prose:

@@ -1,8 +1,11 @@
 """Text that stays text in LaTeX and Markdown, and tables."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
+
+from hscbench.support.storage import UNDEFINED
 
 _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -22,7 +25,13 @@ _LATEX = {character: f"\\{character}" for character in "#$%&_{}"} | {
 }
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
+_MOST_GROUPS = 3  # side by side
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
+
+
+def shown(value: float, form: str = ".3f") -> str:
+    no_minus_zero = f"z{form}" if form.startswith(".") else form
+    return UNDEFINED if math.isnan(value) else f"{value:{no_minus_zero}}".replace("-", "−")
 
 
 def latex(text: str) -> str:
@@ -39,6 +48,7 @@ class Table:
     """A table as it is shown: all cells are plain text."""
 
     name: str
+    title: str
     caption: str
     header: list[str]
     rows: list[list[str]]
@@ -55,8 +65,17 @@ class Table:
         return f"{self.caption} {self.remark}".strip()
 
     @property
-    def spans(self) -> list[tuple[str, int]]:
-        return [(group, len([*columns])) for group, columns in groupby(self.groups)]
+    def panels(self) -> list[list[int]]:
+        """The columns of each. Groups that do not fit side by side go below."""
+        groups = list(dict.fromkeys(self.groups[self.text_columns :]))
+        parts = [groups[at : at + _MOST_GROUPS] for at in range(0, len(groups), _MOST_GROUPS)]
+        return [
+            [c for c, group in enumerate(self.groups) if c < self.text_columns or group in part]
+            for part in parts
+        ] or [list(range(len(self.header)))]
+
+    def spans(self, columns: list[int]) -> list[tuple[str, int]]:
+        return [(group, len([*each])) for group, each in groupby(columns, self.groups.__getitem__)]
 
     def heading_before(self, row: int, first: int = 0) -> str | None:
         is_headed = self.always_headed or len(set(self.blocks)) > 1

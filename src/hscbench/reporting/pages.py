@@ -1,158 +1,123 @@
-"""Puts the sections together as report.html and paper.tex."""
+"""Puts sections together as report.html: one file, which needs no network."""
 
 import base64
+import hashlib
 import json
-import re
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from hscbench.datasets.census import Census
-from hscbench.reporting.latex_tables import is_long
-from hscbench.reporting.macros import definitions, macro_names
-from hscbench.reporting.markup import Table, latex
-from hscbench.reporting.section import Section, notices_of
+from hscbench.datasets.files import NOT_SELECTED
+from hscbench.reporting.glossary import Glossary
+from hscbench.reporting.markup import Table
+from hscbench.reporting.rendering import environment
+from hscbench.reporting.section import Explorer, Member, Section, Sheet, notices_of
 
 _MOST_AUDIT_ROWS = 300
-_LATEX_DELIMITERS = {
-    "block_start_string": "<%",
-    "block_end_string": "%>",
-    "comment_start_string": "<#",
-    "variable_start_string": "<<",
-    "variable_end_string": ">>",
-}
+_URGENCY = ["unreadable", "duplicate", "ignored", "converted"]
+_PAGE_SCRIPTS = ["page.js"]
+_EXPLORER_SCRIPTS = [
+    "collection.js",
+    "images.js",
+    "map.js",
+    "charts.js",
+    "oddities.js",
+    "explorer.js",
+]
 
 
 @dataclass(frozen=True)
-class Member:
-    """A collection in the summary."""
-
-    name: str
+class RunFacts:
     census: Census
-    remark: str
-    warnings: list[str]
-
-    @property
-    def description(self) -> str:
-        sentences = [f"{self.census.found}.", *notices_of(self.census), *self.warnings, self.remark]
-        return " ".join(filter(None, sentences))
+    audit: dict[str, list[str]]
+    provenance: dict[str, Any]
+    changed: list[str]  # the settings that are not at their defaults
+    failures: list[str]
 
 
-def _render(template: str, options: dict[str, Any], **values: Any) -> str:
-    environment = Environment(
-        loader=PackageLoader("hscbench.reporting"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        **options,
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def _picture(file: Path) -> dict[str, Any]:
+    with Image.open(file) as picture:  # of 300 dots an inch
+        return {
+            "png": _base64(file.read_bytes()),
+            "width": picture.width // 2,
+            "height": picture.height // 2,
+        }
+
+
+def _page(
+    template: str,
+    sections: list[Section],
+    pictures: dict[str, Path],
+    scripts: list[str],
+    **values: Any,
+) -> str:
+    folder = files("hscbench.reporting") / "templates"
+    script = "".join((folder / name).read_text("utf-8") for name in scripts)
+    templates = environment(autoescape=True)
+    templates.filters["base64"] = _base64
+    templates.globals |= {
+        "glossary": Glossary({name: text for s in sections for name, text in s.about.items()}),
+        "pictures": {name: _picture(file) for name, file in pictures.items()},
+    }
+    digest = _base64(hashlib.sha256(script.encode()).digest())  # the page may run no other script
+    return templates.get_template(template).render(script=script, script_digest=digest, **values)
+
+
+def _audit(audit: dict[str, list[str]]) -> tuple[Table, int]:
+    rows = [
+        list(row)
+        for row in zip(*audit.values(), strict=True)
+        if row[1] != "ok" and row[2] != NOT_SELECTED
+    ]
+    rows.sort(key=lambda row: _URGENCY.index(row[1]))
+    return Table("audit", "", "", ["File", "Status", "Detail"], rows[:_MOST_AUDIT_ROWS], 3), len(
+        rows
     )
-    environment.filters["latex"] = latex
-    return environment.get_template(template).render(Table=Table, **values)
 
 
-def _png_width(file: Path) -> int:
-    with Image.open(file) as picture:
-        return picture.width
+def _settings(parameters: dict[str, Any], keys: list[str]) -> Table:
+    def text(value: Any) -> str:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-
-def _page(template: str, pictures: dict[str, Path], **values: Any) -> str:
-    return _render(
-        template,
-        {"autoescape": True},
-        pictures={n: base64.b64encode(file.read_bytes()).decode() for n, file in pictures.items()},
-        widths={name: _png_width(file) // 2 for name, file in pictures.items()},
-        **values,
-    )
+    rows = [[key, text(parameters[key])] for key in keys if key in parameters]
+    return Table("settings", "", "", ["Setting", "Value"], rows, 2)
 
 
 def report_html(
     sections: dict[str, Section],
-    galleries: dict[str, Any],
     pictures: dict[str, Path],
-    audit: dict[str, list[str]],
-    census: Census,
-    provenance: dict[str, Any],
-    failures: list[str],
+    sheets: dict[str, list[Sheet]],
+    explorer: Explorer | None,
+    run: RunFacts,
 ) -> str:
-    rows = [row for row in zip(*audit.values(), strict=True) if row[1] != "ok"]
-    urgency = ["unreadable", "duplicate", "ignored", "converted"]
-    rows.sort(key=lambda row: urgency.index(row[1]))
+    audit, remarks = _audit(run.audit)
     return _page(
         "report.html",
+        list(sections.values()),
         pictures,
-        sections=sections,
-        galleries=galleries,
-        audit_rows=rows[:_MOST_AUDIT_ROWS],
-        audit_total=len(rows),
-        census=census,
-        provenance=provenance,
-        provenance_text=json.dumps(provenance, indent=2, ensure_ascii=False),
-        notices=[*failures, *notices_of(census)],
+        _PAGE_SCRIPTS + (_EXPLORER_SCRIPTS if explorer else []),
+        studies=sections,
+        sheets=sheets,
+        explorer=explorer,
+        audit=audit,
+        remarks=remarks,
+        changed=_settings(run.provenance["parameters"], run.changed),
+        census=run.census,
+        provenance=run.provenance,
+        provenance_text=json.dumps(run.provenance, indent=2, ensure_ascii=False),
+        notices=[*run.failures, *notices_of(run.census)],
     )
 
 
 def summary_html(section: Section, members: list[Member], pictures: dict[str, Path]) -> str:
-    return _page("summary.html", pictures, section=section, members=members)
-
-
-def _document(
-    sections: list[Section],
-    pictures: dict[str, str],
-    owner: str,
-    opening: Section,
-    two_columns: bool,
-) -> tuple[str, str]:
-    """A document whose prose cites every number by a macro, and the file that defines them."""
-    numbers = dict(opening.numbers)
-    for section in sections:
-        numbers |= {key: text for key, text in section.numbers.items() if key not in numbers}
-    macros = macro_names(list(numbers), owner)
-
-    def prose(template: str) -> str:
-        pieces = re.split(r"\{(\w+)\}", template)
-        return "".join(f"\\{macros[p]}{{}}" if i % 2 else latex(p) for i, p in enumerate(pieces))
-
-    text = latex(msgspec.json.encode([sections, opening]).decode())
-    document = _render(
-        "paper.tex",
-        _LATEX_DELIMITERS,
-        sections=sections,
-        opening=opening,
-        prose=prose,
-        pictures=pictures,
-        two_columns=two_columns,
-        unusual={c: f"{ord(c):04X}" for c in sorted(set(text)) if not c.isascii()},
-        is_long=is_long,
+    return _page(
+        "summary.html", [section], pictures, _PAGE_SCRIPTS, section=section, members=members
     )
-    return document, definitions(numbers, owner, with_short_names=not two_columns)
-
-
-def paper_tex(
-    sections: list[Section],
-    pictures: dict[str, str],
-    name: str,
-    census: Census,
-    clusters: int,
-    failures: list[str],
-) -> tuple[str, str]:
-    sentences = "The collection holds {images} images."
-    if clusters:
-        sentences += " Each method that takes a number of clusters is asked for {clusters}."
-    numbers = {"collection": name, "images": f"{census.images:,}", "clusters": f"{clusters:,}"}
-    opening = Section("Image clustering on {collection}", sentences, numbers)
-    opening.notes = [*failures, *notices_of(census)]
-    return _document(sections, pictures, name, opening, two_columns=False)
-
-
-def summary_tex(
-    section: Section, members: list[Member], pictures: dict[str, str]
-) -> tuple[str, str]:
-    opening = Section("Image clustering on {collections} collections", "")
-    opening.numbers["collections"] = str(len(members))
-    opening.notes = [f"{member.name}: {member.description}" for member in members]
-    return _document([section], pictures, "summary", opening, two_columns=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from hscbench.clustering.method import Pair
 from hscbench.datasets.census import Census
 from hscbench.reporting.markup import Table
+from hscbench.reporting.plots import Plot
 
 STORED_NOTICE = (
     "No photo was read: this run started from the descriptors stored in results/reference and "
@@ -15,8 +16,33 @@ STORED_NOTICE = (
 @dataclass
 class Figure:
     name: str
+    title: str
     caption: str
     text_columns: list[str] = field(default_factory=list)  # of its CSV file
+
+
+@dataclass
+class Sheet:
+    title: str
+    jpeg: bytes
+
+
+@dataclass
+class Explorer:
+    """What the page's script reads. Both texts are Base64, so no name can break out of them."""
+
+    contents: str
+    pictures: str
+    pictured: int
+
+
+@dataclass
+class Claim:
+    name: str
+    statement: str
+    verdict: str
+    note: str
+    plot: Plot
 
 
 @dataclass
@@ -29,7 +55,12 @@ class Section:
     figures: list[Figure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # notes that the terminal shows too
-    close_look: list[Pair] = field(default_factory=list)  # the methods that its gallery shows
+    headline: str = ""  # its conclusion, which the finding then supports; with placeholders too
+    plot: Plot | None = None  # the one picture of that conclusion
+    source: str = ""  # the text that it follows
+    claims: list[Claim] = field(default_factory=list)  # on a page, in place of its table in prose
+    about: dict[str, str] = field(default_factory=dict)  # its features and algorithms
+    ranking: list[Pair] = field(default_factory=list)  # the methods that ran, best first
     request: list[Pair] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
 
@@ -37,7 +68,26 @@ class Section:
     def finding_text(self) -> str:
         return self.finding.format(**self.numbers)
 
+    @property
+    def headline_text(self) -> str:
+        return self.headline.format(**self.numbers)
+
 
 def notices_of(census: Census) -> list[str]:
     """What a reader must know before any number."""
     return census.notices if census.photos else [STORED_NOTICE, *census.notices]
+
+
+@dataclass(frozen=True)
+class Member:
+    """A collection in the summary."""
+
+    name: str
+    census: Census
+    remark: str
+    warnings: list[str]
+
+    @property
+    def description(self) -> str:
+        sentences = [f"{self.census.found}.", *notices_of(self.census), *self.warnings, self.remark]
+        return " ".join(filter(None, sentences))

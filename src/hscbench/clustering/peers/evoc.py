@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from hscbench.clustering.base import Clusterer
 from hscbench.clustering.peers._library import without_noise
 
+_FEWEST_DIMENSIONS = 16  # it starts from up to 15 main axes; zeros change no distance
+
 
 class Evoc(Clusterer):
     """The parameters and their defaults are EVoC's."""
@@ -30,6 +32,7 @@ class Evoc(Clusterer):
         from evoc import EVoC
 
         X = self._vectors(X, "cosine", 1).astype(np.float32)
+        X = np.pad(X, [(0, 0), (0, max(0, _FEWEST_DIMENSIONS - X.shape[1]))])
         labels = EVoC(**self.get_params()).fit_predict(X)
         self.labels_, self.noise_ = without_noise(labels, X, "cosine")
         return self

@@ -30,6 +30,7 @@ class _OnUMAP(Clusterer):
                 n_components=min(self.n_components, len(X) - 2),  # as its eigensolver needs
                 min_dist=self.min_dist,
                 metric=library_metric(self.metric),
+                compatibility_layout=True,  # its default, which is announced to change
                 random_state=self.random_state,
             ).fit_transform(X)
 

@@ -25,6 +25,9 @@ def _context(subject: Subject, study: str) -> Context:
     own = subject.settings.model_dump(include=set(STUDIES[study].settings), exclude_defaults=True)
     if own:
         departures[study] = ", ".join(f"{key}={value}" for key, value in own.items())
+    bases = (methods.variant(pair.algorithm).base for pair in plan.pairs(study))
+    names = [*bases, *STUDIES[study].runs_itself]
+    algorithms = {n: methods.algorithms[n].about for n in names if n in methods.algorithms}
     return Context(
         study=study,
         request=STUDIES[study].pairs(methods, False),
@@ -33,6 +36,7 @@ def _context(subject: Subject, study: str) -> Context:
         variants={p.algorithm: methods.variant(p.algorithm) for p in plan.pairs(study)},
         counts={pair.algorithm: plan.count(pair) for pair in plan.pairs(study)},
         metrics={name: feature.metric for name, feature in features.items()},
+        about={name: each.about for name, each in features.items()} | algorithms,
         pretrained=[name for name, feature in features.items() if feature.pretrained],
         imported=[EXTERNAL, *(name for name, f in features.items() if f.takes == "table")],
         left_out=list(plan.left_out(study).values()),
@@ -97,6 +101,35 @@ def gallery(subject: Subject, study: str) -> Job:
     return Job(str(STUDIES[study].gallery), arguments, needs, cost=_cost(subject, study))
 
 
+def thumbnails(subject: Subject) -> Job:
+    census = subject.plan.census
+    cost = Cost(min(census.images, 12_000), seconds_per_image=0.2, extra_mb=500, threads=2)
+    arguments = {"options": subject.scan.options}
+    return Job("thumbnails", arguments, [], [subject.folder.census], census.content, cost)
+
+
+def _explored(subject: Subject) -> list[str]:
+    """The studies whose methods can be explored. The user's own choice comes first."""
+    scored = [study for study in subject.plan.studies if STUDIES[study].scored]
+    return sorted(scored, key=lambda study: not STUDIES[study].ranked)
+
+
+def explore(subject: Subject) -> Job:
+    plan, folder, studies = subject.plan, subject.folder, _explored(subject)
+    features = [name for study in studies for name in plan.features(study)]
+    arguments = {
+        "studies": studies,
+        "metrics": {name: subject.methods.features[name].metric for name in features},
+        "options": subject.scan.options,
+        "with_pictures": subject.settings.thumbnails,
+    }
+    needs = [file for each in studies for file in (folder.section(each), *_results(subject, each))]
+    needs += [folder.thumbnails] if plan.census.photos else []
+    megabytes = 500 + 6 * largest_mb([*map(folder.feature, features)])
+    cost = Cost(plan.census.images, 0.02 * len(features), extra_mb=megabytes, threads=2)
+    return Job("explore", arguments, needs, cost=cost)
+
+
 def study_files(subject: Subject, study: str) -> list[Path]:
     traits, folder = STUDIES[study], subject.folder
     return traits.tabulated(folder) + traits.drawn(folder, list(subject.settings.figure_formats))
@@ -127,6 +160,12 @@ def _parameters(subject: Subject, features: list[str]) -> dict[str, object]:
     }
 
 
+def _changed(subject: Subject) -> list[str]:
+    """The settings that are not at their defaults."""
+    parts = (subject.settings, subject.collection)
+    return sorted({key for each in parts for key in each.model_dump(exclude_defaults=True)})
+
+
 def publish(subject: Subject) -> Job:
     plan, folder, formats = subject.plan, subject.folder, subject.settings.figure_formats
     needs = [folder.source, folder.census, *all_receipts(subject)]
@@ -134,12 +173,17 @@ def publish(subject: Subject) -> Job:
         needs += [folder.section(study), *study_files(subject, study)]
         needs += map(folder.picture, STUDIES[study].figures)
         needs += [folder.gallery(study)] if STUDIES[study].gallery else []
+    explored = bool(_explored(subject)) and not plan.refusal()
+    needs += [folder.explorer] if explored else []
     features = sorted({name for study in plan.studies for name in plan.features(study)})
     arguments = {
         "studies": plan.studies,
         "pairs": plan.all_pairs,
         "features": features,
         "galleries": [study for study in plan.studies if STUDIES[study].gallery],
+        "explored": explored,
+        "with_pictures": subject.settings.thumbnails,
+        "changed": _changed(subject),
         "scored": [study for study in plan.studies if STUDIES[study].scored],
         "formats": formats,
         "clusters": 0 if len(subject.collection.clusters or ()) > 1 else plan.repeats.clusters,

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import Draft, remark_on, shown
-from hscbench.reporting.markup import Table
+from hscbench.reporting.draft import Draft, remark_on
+from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Section
 
 
@@ -22,12 +22,15 @@ def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     rows = [[*record[:2], *map(shown, record[2:], forms)] for record in records]
     caption = "The sizes of the keyword classes under each linkage, before and after the filter."
     data = pd.DataFrame(records, columns=[name.lower() for name in header])
-    return Table("keyword_linkages", caption, header, rows, text_columns=2), data
+    return Table(
+        "keyword_linkages", "Classes by linkage", caption, header, rows, text_columns=2
+    ), data
 
 
 def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str, context: Context) -> Draft:
     classes = Table(
         "keyword_classes",
+        "The keyword classes",
         "The reference classes, by constrained diameter and the filter.",
         ["Class", "Three commonest keywords", "Images"],
         [[name, words, f"{size:,}"] for name, size, words in named.itertuples(index=False)],
@@ -51,9 +54,13 @@ def build(sizes: pd.DataFrame, named: pd.DataFrame, settings: str, context: Cont
         numbers,
     )
     section.notes.append(settings)
+    section.source = (
+        "The method comes from “Construction d’une base de référence par CAH”, part of a French "
+        "text of which our copy names no title, author or year."
+    )
     draft = Draft(section, remark_on(context))
     draft.add_table(*_linkages(sizes))
     draft.add_table(classes, named)
     caption = "The size of each keyword class before the filter, largest first."
-    draft.add_figure("keyword_sizes", caption, sizes)
+    draft.add_figure("keyword_sizes", "Class sizes", caption, sizes)
     return draft

@@ -67,7 +67,9 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )
     legend_lines = math.ceil(len(looks) / (3 if table["feature"].nunique() <= 2 else 7))
-    figure, panels = _panels(table, style, style.lines(10), style.lines(2 + legend_lines))
+    figure, panels = _panels(
+        table, style, style.lines(10), style.lines(2 + legend_lines), score == "ari"
+    )
     handles = {}
     for axes, rows in panels:
         for _, row in rows.iterrows():

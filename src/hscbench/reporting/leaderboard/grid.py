@@ -9,8 +9,8 @@ from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import competing
 from hscbench.evaluation.paper import BASELINE_FEATURES, PAPER_FEATURE
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import shown, shown_count
-from hscbench.reporting.markup import Table
+from hscbench.reporting.draft import shown_count
+from hscbench.reporting.markup import Table, shown
 
 AVERAGED = (PAPER_FEATURE, *BASELINE_FEATURES)
 IN_PROSE = {"ari": "ARI", "silhouette": "silhouette"}
@@ -55,7 +55,16 @@ def grid_table(table: pd.DataFrame, score: str, context: Context) -> tuple[Table
     }
     failed = {asked[pair] for pair in asked.keys() - set(table.set_index(PAIR).index)}
     features, algorithms = ([*dict.fromkeys(each[i] for each in asked.values())] for i in (0, 1))
-    grid, values = Table("leaderboard_grid", _caption(score), ["Feature", *algorithms], []), []
+    grid, values = (
+        Table(
+            "leaderboard_grid",
+            "Features by algorithms",
+            _caption(score),
+            ["Feature", *algorithms],
+            [],
+        ),
+        [],
+    )
     for (block, feature), found in _lines(table, features).items():
         cells = {each.algorithm: "failed" for each in failed if each.feature == feature}
         for row in found.to_dict("records"):

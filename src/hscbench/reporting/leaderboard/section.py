@@ -16,18 +16,16 @@ from hscbench.reporting.draft import (
     HALVES,
     Draft,
     remark_on,
-    shown,
     shown_count,
     shown_interval,
     shown_name,
     shown_seconds,
 )
+from hscbench.reporting.leaderboard.conclusion import recommendation, winners
 from hscbench.reporting.leaderboard.grid import IN_PROSE, TIES, grid_table
-from hscbench.reporting.markup import Table
-from hscbench.reporting.section import Section
+from hscbench.reporting.markup import Table, shown
 
 _HAND_MADE = "Hand-made features"
-_KEYS = ("best", "next_best", "third_best")  # of the first blocks' numbers
 
 
 def _blocks(scores: pd.DataFrame, context: Context) -> dict[Pair, str]:
@@ -100,7 +98,14 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
     ]
     header = ["Feature", "Algorithm", *header, "Clusters", "Seconds"]
     return Table(
-        "leaderboard", caption, header, rows, 2, bold, list(table["block"]) if labelled else []
+        "leaderboard",
+        "Ranking",
+        caption,
+        header,
+        rows,
+        2,
+        bold,
+        list(table["block"]) if labelled else [],
     )
 
 
@@ -111,60 +116,17 @@ def _clusters(runs: Runs, pair: Pair, truth: Truth) -> tuple[Table, pd.DataFrame
     caption = f"The clusters of {pair}, at the first seed."
     if not truth.names:
         sizes = [[row[0], row[2]] for row in rows]
-        return Table("leaderboard_clusters", caption, ["Cluster", "Images"], sizes), data
+        return Table(
+            "leaderboard_clusters",
+            "The best method's clusters",
+            caption,
+            ["Cluster", "Images"],
+            sizes,
+        ), data
     header = ["Cluster", "Commonest class", "Images", "Its share"]
-    return Table("leaderboard_clusters", caption, header, rows, text_columns=2), data
-
-
-def _winners(methods: pd.DataFrame, context: Context) -> Section:
-    section, sentences = Section("Leaderboard", ""), []
-    for index, (block, rows) in enumerate(methods.groupby("block", sort=False)):
-        best, key = rows.iloc[0], _KEYS[index] if index < len(_KEYS) else f"block{index + 1}"
-        section.numbers |= {
-            f"{key}_method": str(Pair(*best[PAIR])),
-            f"{key}_score": shown(best["ari"]),
-            f"{key}_accuracy": shown(100 * best["accuracy"], ".1f"),
-            f"{key}_clusters": shown_count(best["clusters"]),
-            f"{key}_ties": str(max(0, rows["ties_with_best"].sum() - 1)),
-            f"{key}_last_tie": str(rows["ties_with_best"].sum()),
-        }
-        sentence = (
-            f"{block}: the highest ARI is {{{key}_score}}, by {{{key}_method}}, with "
-            f"{{{key}_clusters}} clusters and {{{key}_accuracy}}% matched accuracy"
-        )
-        if best["grid"]:
-            sentence += "; that is an oracle, since the labels picked the setting"
-        elif len(rows) > 1 and rows["ties_with_best"].iloc[1]:
-            sentence += f"; the methods down to place {{{key}_last_tie}} are within noise of it"
-        elif len(rows) > 1:
-            tested = rows["difference_high"].notna().iloc[1]
-            sentence += (
-                "; its lead over the next is beyond noise"
-                if tested
-                else "; its lead was not tested"
-            )
-        sentences.append(sentence + ".")
-    if HYBRID in methods.set_index(PAIR).index and not set(HYBRID) & context.departures.keys():
-        sentences.append("The paper's method, hsc on ehd, has ARI {ari_ehd_hsc}.")
-    section.finding = " ".join(sentences)
-    return section
-
-
-def _recommendation(first: pd.Series) -> Section:
-    if np.isnan(first["record"]):
-        advice = (
-            "None of these methods has a record on labelled collections, so none is recommended."
-        )
-    else:
-        advice = (
-            "We recommend {best_method}: of the methods run, it has the best record on labelled "
-            "collections of photos."
-        )
-    finding = (
-        f"There are no labels, so no method can be scored. {advice} Judge by the contact sheets."
-    )
-    numbers = {"best_method": str(Pair(*first[PAIR])), "best_score": shown(first["silhouette"])}
-    return Section("Leaderboard", finding, numbers)
+    return Table(
+        "leaderboard_clusters", "The best method's clusters", caption, header, rows, text_columns=2
+    ), data
 
 
 def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> Draft:
@@ -176,10 +138,14 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     table = standings(scores, score_halves(runs, truth), _blocks(scores, context))
     table = table if labelled else _by_record(table, context)
     methods = table[table["algorithm"] != CHANCE.algorithm]
-    section = _winners(methods, context) if labelled else _recommendation(methods.iloc[0])
+    ordered = methods.sort_values(["grid", "ari"], ascending=[True, False], kind="stable")
+    ranking = [Pair(*pair) for pair in ordered[PAIR].to_numpy()]
+    groups = int(runs[ranking[0]].labels[0].max()) + 1
+    section = winners(methods) if labelled else recommendation(ordered.iloc[0], groups)
+    section.ranking = ranking
+    if labelled and HYBRID in runs and not set(HYBRID) & context.departures.keys():
+        section.finding += " The paper's method, hsc on ehd, has ARI {ari_ehd_hsc}."
     methods = competing(methods) if len(competing(methods)) else methods
-    leading = methods.sort_values("ari", ascending=False, kind="stable")[PAIR].to_numpy()[:3]
-    section.close_look = [Pair(*pair) for pair in leading]
     section.warnings += [f"Left out: {reason}." for reason in context.left_out]
     if labelled and methods["subsamples_high"].isna().all():
         section.notes.append(
@@ -189,7 +155,7 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     draft = Draft(section, remark_on(context, scores))
     draft.add_table(*grid_table(table, score, context))
     draft.add_table(_ranking(table, labelled, context), table)
-    draft.add_table(*_clusters(runs, section.close_look[0], truth))
+    draft.add_table(*_clusters(runs, ranking[0], truth))
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
     by_pair = methods.set_index(PAIR)
     plotted = by_pair.loc[[p for p in runs if p in by_pair.index], [score, *spread, "seconds", "k"]]
@@ -197,12 +163,12 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     caption = "The ARI of each method on the whole collection. A line is its 95% interval."
     if not labelled:
         caption = "The silhouette of each method, on up to 2,000 images. Compare within a panel."
-    draft.add_figure("leaderboard", caption, plotted)
+    draft.add_figure("leaderboard", "Scores by feature", caption, plotted)
     caption = (
         f"The {IN_PROSE[score]} against the time of one clustering on one thread: CPU time, or "
         "elapsed time for your own algorithms. Methods that read the distance matrix are not "
         "charged for computing it."
     )
-    draft.add_figure("quality_time", caption, plotted.drop(columns=spread))
+    draft.add_figure("quality_time", "Quality against time", caption, plotted.drop(columns=spread))
     draft.add_scores(table.set_index(PAIR))
     return draft

@@ -18,10 +18,10 @@ def figure3(sizes: pd.DataFrame, style: Style) -> Figure:
     looks = zip(PAPER_METHODS, COLOURS, ("-", "--", ":"), (-0.29, 0, 0.29), strict=False)
     for algorithm, colour, dashes, shift in looks:
         rows, shared = sizes[sizes["algorithm"] == algorithm], {"color": colour, "label": algorithm}
-        if sizes["rank"].max() > _MOST_BARS:
-            axes.plot(rows["rank"], rows["size"], dashes, **shared)
+        if sizes["cluster"].max() >= _MOST_BARS:
+            axes.plot(rows["cluster"], rows["size"], dashes, **shared)
             continue
-        bars = axes.bar(rows["rank"] + shift, rows["size"], 0.29, ec=INK, lw=0.3, **shared)
+        bars = axes.bar(rows["cluster"] + shift, rows["size"], 0.29, ec=INK, lw=0.3, **shared)
         axes.bar_label(bars, fontsize=0.9 * style.small, rotation=90, padding=1.5)
         axes.margins(x=0.01, y=0.13)
     axes.xaxis.set_major_locator(MaxNLocator(_MOST_BARS, integer=True))

@@ -16,24 +16,13 @@ from hscbench.evaluation.paper import (
 )
 from hscbench.evaluation.standings import means
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import HALVES, Draft, remark_on, shown, shown_seconds
-from hscbench.reporting.markup import Table
-from hscbench.reporting.section import Section
-
-CLAIMS = {
-    "beats_hierarchical": "hsc has a higher Rand index than hierarchical",
-    "beats_spectral": "hsc has a higher Rand index than spectral",
-    "beats_lbg": "hsc has a higher Rand index than LBG on each of three histograms",
-    "beats_kmeans": "hsc has a higher Rand index than k-means on each of three histograms",
-    "time_order": "spectral is faster than hsc, and hsc than hierarchical",
-    "hierarchical_skewed": "half of hierarchical's clusters hold one image",
-    "hsc_balanced": "hsc and spectral give fairly even sizes",
-    "purity_by_cluster": "hsc is purer than spectral in all clusters but one",
-}
+from hscbench.reporting.draft import HALVES, Draft, remark_on, shown_seconds
+from hscbench.reporting.markup import Table, shown
+from hscbench.reporting.paper.claims import CLAIMS, conclusion
 
 
 def _scores_table(
-    name: str, caption: str, scores: pd.DataFrame, methods: list[Pair], last: str
+    name: str, title: str, caption: str, scores: pd.DataFrame, methods: list[Pair], last: str
 ) -> tuple[Table, pd.DataFrame]:
     columns = ["rand", "ari", last]
     data = scores.loc[[*methods, CHANCE], columns].reset_index()
@@ -48,7 +37,7 @@ def _scores_table(
         for feature, algorithm, rand, ari, x in data.itertuples(index=False)
     ]
     header = ["Algorithm", "Feature", *(SCORE_NAMES[column] for column in columns)]
-    return Table(name, caption, header, rows, text_columns=2), data
+    return Table(name, title, caption, header, rows, text_columns=2), data
 
 
 def _grid(scores: pd.DataFrame, neighbours: dict[str, float]) -> tuple[Table, pd.DataFrame]:
@@ -65,51 +54,40 @@ def _grid(scores: pd.DataFrame, neighbours: dict[str, float]) -> tuple[Table, pd
         "1-NN is the share of images whose nearest neighbour has their class."
     )
     data = scores[["clusters", *MEASURES, "seeds"]].reset_index().join(accuracy, on="feature")
-    return Table("grid", caption, ["Feature", *algorithms, "1-NN"], rows), data
+    return Table(
+        "grid", "Every feature and algorithm", caption, ["Feature", *algorithms, "1-NN"], rows
+    ), data
 
 
 def _verdicts(claims: pd.DataFrame, subsamples: int) -> tuple[Table, pd.DataFrame]:
+    claims = claims.drop(columns="details")
     rows = [
         [claim, verdict.replace("_", " "), CLAIMS[claim], f"{evidence}."]
         for claim, verdict, evidence in claims.itertuples(index=False)
     ]
     caption = (
-        "The paper's claims. Each figure is for the whole collection, with its 95% interval in "
-        f"brackets: from {subsamples} {HALVES}, or for times from the rounds. A comparison holds "
+        "The paper's claims. Each figure is for the whole collection, with its 95% interval: "
+        f"from {subsamples} {HALVES}, or for times from the rounds. A comparison holds "
         "if its interval lies above zero, and fails if none of it does."
     )
     header = ["Claim", "Verdict", "The paper says", "Evidence"]
-    return Table("verdicts", caption, header, rows, text_columns=4, prose=True), claims
+    return Table(
+        "verdicts", "The claims", caption, header, rows, text_columns=4, prose=True
+    ), claims
 
 
 def _purity(clusters: pd.DataFrame, classes: list[str]) -> tuple[Table, pd.DataFrame]:
     matched = clusters[clusters["matched"] != ""]
     matched = matched.iloc[np.argsort([*map(classes.index, matched["matched"])], kind="stable")]
-    data = matched[["matched", "algorithm", "size", "matched_share"]]
+    data = matched[["matched", "algorithm", "size", "matched_share", "cluster"]]
     data = data.rename(columns={"matched": "class", "matched_share": "purity"})
-    cells = {(c, a): f"{shown(p, '.2f')} ({n:,})" for c, a, n, p in data.itertuples(index=False)}
+    cells = {
+        (c, a): f"{shown(p, '.2f')} of {n:,} (#{k})"
+        for c, a, n, p, k in data.itertuples(index=False)
+    }
     rows = [[c, *(cells.get((c, a), "") for a in PAPER_METHODS)] for c in data["class"].unique()]
-    caption = "Each class's share of the cluster that is matched with it, and that cluster's size."
-    return Table("purity", caption, ["Class", *PAPER_METHODS], rows), data
-
-
-def _finding(claims: pd.DataFrame) -> Section:
-    def with_verdict(verdict: str) -> str:
-        return ", ".join(claims.loc[claims["verdict"] == verdict, "claim"]) or "none"
-
-    return Section(
-        "The paper",
-        "The paper's hybrid, hsc, reaches a Rand index of {rand_ehd_hsc} (ARI {ari_ehd_hsc}), "
-        "against {rand_ehd_spectral} ({ari_ehd_spectral}) for spectral clustering and "
-        "{rand_ehd_hierarchical} ({ari_ehd_hierarchical}) for hierarchical clustering. Random "
-        "labels score {rand_none_chance}. Claims that hold: {claims_holding}. Claims that fail: "
-        "{claims_failing}. Inconclusive: {claims_inconclusive}.",
-        {
-            "claims_holding": with_verdict("holds"),
-            "claims_failing": with_verdict("fails"),
-            "claims_inconclusive": with_verdict("inconclusive"),
-        },
-    )
+    caption = "Each class's share of the cluster matched with it, that cluster's size and number."
+    return Table("purity", "Purity by class", caption, ["Class", *PAPER_METHODS], rows), data
 
 
 def build(
@@ -121,14 +99,9 @@ def build(
     context: Context,
 ) -> Draft:
     """`clusters` describes those of each of the three algorithms that did not fail."""
-    draft = Draft(_finding(claims), remark_on(context, scores))
+    draft = Draft(conclusion(claims), remark_on(context, scores))
     mean = means(scores).reindex(pd.MultiIndex.from_tuples([*PAPER_PAIRS, CHANCE], names=PAIR))
     chance = "Chance is labels drawn at random."
-    caption = (
-        "Table 3. The three algorithms on edge histograms. Seconds are the CPU time of the "
-        f"clustering alone, from the distance matrix, on one thread, taken in turns. {chance}"
-    )
-    draft.add_table(*_scores_table("table3", caption, mean, THE_THREE, "seconds"))
     draft.add_table(*_verdicts(claims, context.repeats.subsamples))
     for number, algorithm, title in ((1, "lbg", "LBG"), (2, "kmeans", "k-means")):
         caption = f"Table {number}. {title} on three histograms, against the hybrid. {chance}"
@@ -136,8 +109,24 @@ def build(
         if (seeds := mean.loc[methods, "seeds"].max()) > 1:
             caption += f" {title} is the mean of {seeds:.0f} seeds."
         draft.add_table(
-            *_scores_table(f"table{number}", caption, mean, [*methods, HYBRID], "purity")
+            *_scores_table(
+                f"table{number}",
+                f"Table {number}: against {title}",
+                caption,
+                mean,
+                [*methods, HYBRID],
+                "purity",
+            )
         )
+    caption = (
+        "Table 3. The three algorithms on edge histograms. Seconds are the CPU time of the "
+        f"clustering alone, from the distance matrix, on one thread, taken in turns. {chance}"
+    )
+    draft.add_table(
+        *_scores_table(
+            "table3", "Table 3: the three algorithms", caption, mean, THE_THREE, "seconds"
+        )
+    )
     draft.add_table(*_grid(mean, neighbours))
     every = pd.DataFrame(
         [
@@ -149,17 +138,24 @@ def build(
     )
     table, shares = _purity(every, classes)
     draft.add_table(table, shares)
-    sizes = every.assign(rank=every["cluster"] + 1)[["algorithm", "rank", "size"]]
-    draft.add_figure("figure3", "Figure 3. Images in each cluster, largest first.", sizes)
+    sizes = every.assign(rank=every["cluster"] + 1)[["algorithm", "rank", "size", "cluster"]]
+    draft.add_figure(
+        "figure3",
+        "Figure 3: cluster sizes",
+        "Figure 3. Images in each cluster, largest first.",
+        sizes,
+    )
     caption = (
         "Figure 4. Each class's share of the cluster that is matched with it; the number is the "
         "cluster's size. A cluster of one image can be wholly of its class."
     )
-    draft.add_figure("figure4", caption, shares)
+    draft.add_figure("figure4", "Figure 4: purity", caption, shares)
     draft.add_scores(mean)
     section = draft.section
-    section.close_look = [pair for pair in reversed(THE_THREE) if pair.algorithm in clusters]
-    section.notes.append("The paper's own values were not available to compare with.")
+    ran = mean.drop(CHANCE).dropna(subset="clusters").sort_values("ari", ascending=False).index
+    section.ranking = [
+        Pair(*each) for each in dict.fromkeys([*THE_THREE[::-1], *ran]) if each in ran
+    ]
     if groups := scores.set_index(PAIR)["groups"].to_dict().get(HYBRID):
         section.notes.append(
             f"Groups left by hsc's agglomeration, round by round: {groups}. "

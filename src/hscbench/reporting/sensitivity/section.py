@@ -4,9 +4,10 @@ import pandas as pd
 
 from hscbench.evaluation.paper import PAPER_METHODS
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import Draft, remark_on, shown
-from hscbench.reporting.markup import Table
-from hscbench.reporting.paper.section import CLAIMS
+from hscbench.reporting.draft import Draft, remark_on
+from hscbench.reporting.markup import Table, shown
+from hscbench.reporting.paper.claims import CLAIMS
+from hscbench.reporting.plots import Bar, Plot
 from hscbench.reporting.section import Section
 
 _SIGNS = {"holds": "yes", "fails": "no", "inconclusive": "?", "by_construction": "(yes)"}
@@ -27,6 +28,7 @@ def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     ]
     table = Table(
         "sensitivity",
+        "Verdicts by reading",
         "The Rand index of each method, and each claim's verdict, under each reading. ? is "
         "inconclusive, and (yes) holds by our choice of linkage. Ward's rows are Euclidean.",
         ["Reading", "hier.", "spectral", "hsc", *_HEADINGS],
@@ -36,22 +38,26 @@ def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     numbers["readings"] = str(len(data))
     numbers["readings_hsc_ahead"] = str((data["rand_hsc"] > data["rand_spectral"]).sum())
     numbers["readings_hsc_worse"] = str((data["beats_spectral"] == "fails").sum())
-    others = "; ".join(
-        f"{claim} {{readings_{claim}}}" for claim in CLAIMS if claim != "beats_spectral"
-    )
     section = Section(
         "Does the conclusion depend on the reading?",
-        "The paper's central claim, that hsc beats spectral clustering, holds under "
-        "{readings_beats_spectral} of {readings} readings and fails under {readings_hsc_worse}; "
-        "hsc is ahead on the whole collection under {readings_hsc_ahead}. "
-        f"Readings under which each other claim holds: {others}.",
+        "The paper leaves several choices open, and a reading is one way to make them. The hybrid "
+        "is ahead on the whole collection under {readings_hsc_ahead} readings, and clearly behind "
+        "under {readings_hsc_worse}.",
         numbers,
+        headline="That the hybrid beats spectral clustering holds under "
+        "{readings_beats_spectral} of {readings} readings of the paper.",
     )
+    counts = (data[list(CLAIMS)] == "holds").sum()
+    bars = [
+        Bar(CLAIMS[claim], int(count), 0, f"{count} of {len(data)}")
+        for claim, count in counts.items()
+    ]
+    section.plot = Plot("The readings under which each claim holds.", bars, 0, -1, len(data) + 1)
     draft = Draft(section, remark_on(context))
     draft.add_table(table, data.reset_index())
     caption = (
         "Each claim's verdict, and each method's Rand index, under each reading: linkage × σ rule, "
         "then the other choices one at a time."
     )
-    draft.add_figure("sensitivity", caption, verdicts)
+    draft.add_figure("sensitivity", "The readings at a glance", caption, verdicts)
     return draft

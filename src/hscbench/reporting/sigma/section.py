@@ -3,12 +3,23 @@
 import pandas as pd
 
 from hscbench.reporting.context import Context
-from hscbench.reporting.draft import Draft, remark_on, shown
-from hscbench.reporting.markup import Table
+from hscbench.reporting.draft import Draft, remark_on
+from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Section
 
 ORACLE = "oracle"
 _SOLVED = 0.99
+_TITLES = {
+    "sweep": "Scores against σ",
+    "steps": "The steps of njw",
+    "contrast": "A good and a bad σ",
+    "shapes": "The shapes",
+}
+_SOURCE = (
+    "The rules come from the chapter “Classification spectrale : algorithme et étude du paramètre” "
+    "of “Contributions à l’étude de la classification spectrale et applications”. Our copy names "
+    "no author or year."
+)
 
 
 def _with_oracle(sweep: pd.DataFrame) -> pd.DataFrame:
@@ -26,6 +37,7 @@ def _rules_table(sweep: pd.DataFrame, feature: str) -> tuple[Table, pd.DataFrame
     ]
     table = Table(
         "sigma_rules",
+        "σ by rule",
         f"Each rule's σ on {feature}, for {data['images'].iloc[0]:,} images; for local, the median "
         "of the images' own. The block measure is the affinity's norm between clusters over that "
         "within them.",
@@ -46,7 +58,9 @@ def _shapes_table(shapes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
         for shape, found in data.groupby("shape", sort=False)
     ]
     caption = "The ARI of njw on each shape, under a fixed σ and under each rule."
-    return Table("sigma_shapes", caption, ["Shape", *data["rule"].unique()], rows), data
+    return Table(
+        "sigma_shapes", "The rules on shapes", caption, ["Shape", *data["rule"].unique()], rows
+    ), data
 
 
 def build(sweep: pd.DataFrame, on_shapes: dict[str, pd.DataFrame], context: Context) -> Draft:
@@ -81,9 +95,11 @@ def build(sweep: pd.DataFrame, on_shapes: dict[str, pd.DataFrame], context: Cont
         "contrast": "The embedding and the result at a good and at a bad σ.",
         "shapes": "njw under each rule, on shapes of even and uneven density.",
     }
-    draft = Draft(Section("The choice of σ", finding, numbers), remark_on(context))
+    draft = Draft(Section("The choice of σ", finding, numbers, source=_SOURCE), remark_on(context))
     draft.add_table(*_rules_table(sweep, feature))
     draft.add_table(*shapes_table)
     for name, caption in captions.items():
-        draft.add_figure(f"sigma_{name}", caption, (on_shapes | {"sweep": sweep})[name])
+        draft.add_figure(
+            f"sigma_{name}", _TITLES[name], caption, (on_shapes | {"sweep": sweep})[name]
+        )
     return draft

@@ -4,9 +4,10 @@ import pandas as pd
 
 from hscbench.evaluation.conditions import competing, in_order, in_words
 from hscbench.evaluation.ranking import FEWEST, LEVEL, Friedman, friedman, ranks_of
-from hscbench.reporting.draft import Draft, shown
+from hscbench.reporting.draft import Draft
 from hscbench.reporting.macros import spelt
-from hscbench.reporting.markup import Table
+from hscbench.reporting.markup import Table, shown
+from hscbench.reporting.plots import Bar, Plot
 from hscbench.reporting.section import Section
 from hscbench.reporting.summary.tables import SHOWN, ranks_table, scores_table, spreads
 
@@ -66,7 +67,7 @@ def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
         "mean rank at 5%. There is no correction for the number of rows."
     )
     header = ["Comparison", "Collections", "Methods", "p", "Critical difference"]
-    draft.add_table(Table("friedman", caption, header, rows), data)
+    draft.add_table(Table("friedman", "Friedman's test", caption, header, rows), data)
     ranks = [
         [title, name, rank, test.critical_difference, test.ties_with_next(name)]
         for title, test in tests.items()
@@ -77,7 +78,21 @@ def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
         "Mean ranks by ARI over the collections; 1 is best. A bar joins methods that are not shown "
         "to differ, by Friedman's test and then the critical difference (CD), at 5%."
     )
-    draft.add_figure("critical_difference", caption, pd.DataFrame(ranks, columns=columns))
+    draft.add_figure(
+        "critical_difference", "Critical differences", caption, pd.DataFrame(ranks, columns=columns)
+    )
+
+
+def _plot(tests: dict[str, Friedman]) -> Plot:
+    bars = [
+        Bar(name, float(rank), 0, shown(rank, ".2f"), title)
+        for title, test in tests.items()
+        for name, rank in test.ranks.head(4).items()
+    ]
+    most = max(len(test.ranks) for test in tests.values())
+    return Plot(
+        "The leading methods' mean rank over the collections; 1 is best.", bars, 1, 0.7, most
+    )
 
 
 def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
@@ -93,10 +108,11 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
     )
     if tests:
         _add_tests(draft, tests)
+        section.plot = _plot(tests)
     points = [rows.assign(collection=name) for name, rows in sweeps.items() if len(rows)]
     if points and len(ari := pd.concat(points).query("score == 'ARI'")):
         caption = "ARI against each parameter, with its 95% interval. A ring marks an oracle."
-        draft.add_figure("sweep", caption, ari)
+        draft.add_figure("sweep", "Scores against settings", caption, ari)
     for row in table.to_dict("records"):
         for score in SHOWN:
             key = f"{spelt(row['collection'])}_{score}_{row['feature']}_{row['algorithm']}"

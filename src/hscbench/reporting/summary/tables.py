@@ -6,8 +6,7 @@ from hscbench.clustering.method import CHANCE
 from hscbench.evaluation.columns import SCORE_NAMES
 from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.ranking import mean_ranks
-from hscbench.reporting.draft import shown
-from hscbench.reporting.markup import Table
+from hscbench.reporting.markup import Table, shown
 
 SHOWN = ["accuracy", "nmi", "ari"]
 _ORACLES = "Oracles: the grid's best setting on each collection, picked by the labels"
@@ -47,7 +46,15 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
     )
     header = ["Method", *("ACC" if s == "accuracy" else SCORE_NAMES[s] for _, s in columns)]
     groups = ["", *(name for name, _ in columns)]
-    table = Table(f"scores_{feature}", caption, header, [], groups=groups, always_headed=True)
+    table = Table(
+        f"scores_{feature}",
+        f"Scores on {feature}",
+        caption,
+        header,
+        [],
+        groups=groups,
+        always_headed=True,
+    )
     for heading, block in _blocks(rows).items():
         best = block.groupby("collection")[SHOWN].max()
         for algorithm, own in block.groupby("algorithm", sort=False):
@@ -76,6 +83,8 @@ def ranks_table(scores: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
         "Each algorithm's rank by ARI (1 is best), averaged over a collection's features, then "
         "over the collections. Only algorithms that ran everywhere are ranked."
     )
-    table = Table("ranks", caption, ["Algorithm", *columns], rows, blocks=[*map(in_words, ks)])
+    table = Table(
+        "ranks", "Mean ranks", caption, ["Algorithm", *columns], rows, blocks=[*map(in_words, ks)]
+    )
     data = ranks.rename_axis("algorithm").reset_index(allow_duplicates=True)
     return table, data.assign(**{"number of clusters": ks}) if len(set(ks)) > 1 else data

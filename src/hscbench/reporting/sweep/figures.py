@@ -55,6 +55,7 @@ def sweep(points: pd.DataFrame, style: Style, panel: str = "score") -> Figure:
     heights = [9 * down + 1.5 + math.ceil(b["line"].nunique() / (2.5 * columns)) for _, b in bands]
     figure = style.figure(style.lines(sum(heights)), columns)
     parts = figure.subfigures(len(bands), squeeze=False, height_ratios=heights).ravel()
+    scales: dict[str, Any] = {}  # panels of one score share theirs
     for part, ((title, parameter), band) in zip(parts, bands, strict=True):
         grid = part.subplots(down, across, squeeze=False).ravel()
         handles: dict[str, Any] = {}
@@ -62,6 +63,8 @@ def sweep(points: pd.DataFrame, style: Style, panel: str = "score") -> Figure:
             if (shown := band[band[panel] == name]).empty:
                 axes.remove()
                 continue
+            if (first := scales.setdefault(shown["score"].iloc[0], axes)) is not axes:
+                axes.sharey(first)
             handles |= _draw(axes, shown, looks)
             axes.set(title=short(name, 16), xlabel=parameter)
         part.legend(

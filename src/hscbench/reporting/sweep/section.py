@@ -18,13 +18,12 @@ from hscbench.reporting.draft import (
     HALVES,
     Draft,
     remark_on,
-    shown,
     shown_count,
     shown_interval,
     shown_name,
     shown_seconds,
 )
-from hscbench.reporting.markup import Table
+from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Section
 
 _SHOWN = ("accuracy", "nmi", "ari")
@@ -88,7 +87,7 @@ def _table(table: pd.DataFrame, names: list[str], context: Context) -> Table:
             "the setting with the best ARI: the labels picked it, so its scores are no fair result."
         )
     header = ["Feature", "Algorithm", *map(SCORE_NAMES.__getitem__, names), "Clusters", "Seconds"]
-    return Table("sweep", caption, header, rows, text_columns=2)
+    return Table("sweep", "Every setting", caption, header, rows, text_columns=2)
 
 
 def _finding(table: pd.DataFrame, labelled: bool) -> Section:
@@ -118,12 +117,13 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     names = list(SCORES) if truth.names else ["silhouette"]
     table = _with_intervals(table, runs, truth, names)
     draft = Draft(_finding(table, bool(truth.names)), remark_on(context, scores))
+    draft.section.ranking = list(runs)
     ends = [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
     data = table[[*PAIR, "clusters", *ends, "seconds", "oracle"]]
     draft.add_table(_table(table, list(_SHOWN) if truth.names else names, context), data)
     caption = "Each score against the parameter, with its 95% interval. A ring marks an oracle."
     if not truth.names:
         caption = "The silhouette against the parameter. It compares within one feature only."
-    draft.add_figure("sweep", caption, _points(table, names, context))
+    draft.add_figure("sweep", "Scores against settings", caption, _points(table, names, context))
     draft.add_scores(table.set_index(PAIR))
     return draft

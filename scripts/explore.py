@@ -1,0 +1,69 @@
+"""Every method's clusters, maps, and what is odd in the collection, for the report."""
+
+from itertools import chain
+
+import numpy as np
+
+from hscbench.clustering.method import Pair
+from hscbench.clustering.runs import Run
+from hscbench.datasets.images.limits import ReadOptions
+from hscbench.evaluation.geometry import sample_rows
+from hscbench.evaluation.oddities import near_duplicates
+from hscbench.evaluation.truth import Truth
+from hscbench.planning.paths import Folder
+from hscbench.planning.store import admitted_images, sheet_writer
+from hscbench.reporting.cluster_sheets import write_cluster_sheets
+from hscbench.reporting.contact_sheets import Sheets
+from hscbench.reporting.explorer import contents as made
+from hscbench.reporting.explorer.thumbnails import BUDGET, MOST, Thumbnails
+from hscbench.reporting.section import Section
+from hscbench.support.storage import read_json, write_json
+
+
+def main(
+    folder: Folder,
+    studies: list[str],
+    metrics: dict[str, str],
+    options: ReadOptions,
+    with_pictures: bool,
+) -> None:
+    images = admitted_images(folder)
+    truth, mapped = Truth.of([image.label for image in images]), sample_rows(len(images), MOST)
+    rankings = {study: read_json(folder.section(study), Section).ranking for study in studies}
+    pairs = list(dict.fromkeys(chain(*rankings.values())))
+    found: dict[Pair, made.Partition] = {}
+    maps, oddities, wanted = {}, made.Oddities(), mapped
+
+    for feature in dict.fromkeys(pair.feature for pair in pairs):
+        metric, own = metrics.get(feature, ""), [pair for pair in pairs if pair.feature == feature]
+        X = np.load(folder.feature(feature)) if metric else None
+        for pair in own:
+            found[pair] = made.partition(
+                pair, Run.load(folder.run(pair)).labels[0], truth, X, metric
+            )
+        if X is not None:
+            graph = made.neighbours_of(X[mapped], metric)
+            maps[feature] = made.flat_map(X[mapped], graph[0])
+            if not oddities.feature:  # the best method's
+                graph = graph if len(mapped) == len(X) else made.neighbours_of(X, metric)
+                oddities, wanted = made.oddities_of(feature, *graph, truth)
+
+    rows, pictures = [], []
+    if images[0].location:
+        thumbnails = Thumbnails.load(folder.thumbnails)
+        if len(further := np.setdiff1d(wanted, thumbnails.rows)):
+            thumbnails += Thumbnails.of(images, further, options)
+        digests = [image.pixels for image in images]
+        oddities.duplicates = near_duplicates(digests, thumbnails.rows, thumbnails.signatures)
+        if with_pictures:
+            rows, pictures = thumbnails.rows.tolist(), thumbnails.within(BUDGET).pictures
+        for study, ranking in rankings.items():
+            sheets = Sheets(options, sheet_writer(folder, study))
+            for best in (found[pair] for pair in ranking[:1]):
+                write_cluster_sheets(best.labels, best.typicality, truth, images, sheets)
+
+    ids, methods = [image.id for image in images], [found[pair] for pair in pairs]
+    contents = made.Contents(
+        ids, truth.names, truth.codes.tolist(), methods, mapped.tolist(), maps, oddities
+    )
+    write_json(folder.explorer, made.packed(contents, rows, pictures))

@@ -1,0 +1,61 @@
+"""A flat map of a neighbour graph: neighbours attract, and random pairs repel, as in UMAP."""
+
+import numpy as np
+
+from hscbench.support.jit import kernel
+from hscbench.support.parallel import one_blas_thread
+
+_EPOCHS, _REPULSIONS, _LARGEST_STEP = 120, 3, 4.0
+_AXES_FROM = 500  # rows
+
+
+def _start(X: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """About the two main axes, so that distant groups begin, and stay, apart."""
+    some = X[random.permutation(len(X))[:_AXES_FROM]].astype(float)
+    some -= some.mean(axis=0)
+    axes = random.normal(size=(X.shape[1], 2))
+    with one_blas_thread():
+        for _ in range(8):
+            axes = np.linalg.qr(some.T @ (some @ axes))[0]
+        points = X @ axes.astype(X.dtype)
+    points = (points - points.mean(axis=0)) / (points.std(axis=0).max() or 1)
+    return 4 * points + random.normal(scale=0.01, size=(len(X), 2))
+
+
+def graph_layout(X: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    """A point for each row, inside the unit square. `neighbours` are each row's, nearest first."""
+    random = np.random.default_rng(0)
+    points = _start(X, random)
+    for epoch in range(_EPOCHS):
+        _move(points, neighbours, epoch, random.permutation(len(X)), 1 - epoch / _EPOCHS)
+    points -= (points.min(axis=0) + points.max(axis=0)) / 2
+    return points / np.ptp(points, axis=0).max() + 0.5
+
+
+@kernel(inline="always")
+def _step(force: float, rate: float) -> float:
+    return rate * min(max(force, -_LARGEST_STEP), _LARGEST_STEP)
+
+
+@kernel
+def _move(
+    points: np.ndarray, neighbours: np.ndarray, epoch: int, strangers: np.ndarray, rate: float
+) -> None:
+    drawn = 0
+    for i in range(len(points)):
+        for rank in range(neighbours.shape[1]):
+            if (epoch + i) % (1 + rank // 3):  # further neighbours pull less often
+                continue
+            j = neighbours[i, rank]
+            x, y = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+            pull = 2 / (1 + x * x + y * y)
+            for axis, gap in enumerate((x, y)):
+                points[i, axis] -= _step(pull * gap, rate) / 2
+                points[j, axis] += _step(pull * gap, rate) / 2
+            for _ in range(_REPULSIONS):
+                drawn = drawn + 1 if drawn + 1 < len(points) else 0
+                j = strangers[drawn]
+                x, y = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+                push = 2 / ((0.001 + x * x + y * y) * (1 + x * x + y * y))
+                points[i, 0] += _step(push * x, rate)
+                points[i, 1] += _step(push * y, rate)

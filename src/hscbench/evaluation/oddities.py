@@ -1,0 +1,66 @@
+"""What a user may want to fix in a collection: near-duplicates, outliers and doubtful labels."""
+
+import numpy as np
+from PIL import Image
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from hscbench.distances.neighbours import nearest_neighbours
+
+_SIDE = 17
+ALIKE = 0.92  # the correlation of two images' fine changes in brightness
+FENCE = 3  # Tukey's far one, in interquartile ranges above the third quartile
+_SPACING_NEIGHBOURS, _TWINS_TRIED = 5, 3
+
+
+def signature(image: Image.Image) -> np.ndarray:
+    """What outlasts resizing, compression and a change of exposure. It is 0 for a flat image.
+
+    Differences and their roots keep two skies or two white backgrounds from looking alike.
+    """
+    grey = np.asarray(image.convert("F").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
+    changes = np.concatenate([np.diff(grey, axis=axis).ravel() for axis in (0, 1)])
+    changes = np.sign(changes) * np.sqrt(np.abs(changes) + 1) - np.sign(changes)
+    centred = (changes.reshape(2, -1) - changes.reshape(2, -1).mean(axis=1, keepdims=True)).ravel()
+    return centred if centred.std() > 0.05 else 0 * centred
+
+
+def near_duplicates(pixels: list[str], rows: np.ndarray, signatures: np.ndarray) -> list[list[int]]:
+    """Groups of images, largest first. Each has a digest of its pixels, and `rows` a signature."""
+    _, first, copy_of = np.unique(pixels, return_index=True, return_inverse=True)
+    pairs = [np.stack([np.arange(len(pixels)), first[copy_of]])]
+    # One of each picture, so that exact copies do not fill a list of neighbours.
+    distinct = np.unique(copy_of[rows], return_index=True)[1]
+    distinct = distinct[signatures[distinct].any(axis=1)]
+    if len(distinct) > 1:
+        count = min(_TWINS_TRIED, len(distinct) - 1)
+        neighbours, distances = nearest_neighbours(signatures[distinct], count, "cosine")
+        one, place = np.nonzero(distances < 1 - ALIKE)
+        pairs.append(rows[distinct[np.stack([one, neighbours[one, place]])]])
+    links = np.hstack(pairs)
+    graph = coo_array((np.ones(links.shape[1]), tuple(links)), (len(pixels), len(pixels)))
+    group = connected_components(graph, directed=False)[1]
+    members = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
+    return sorted((each.tolist() for each in members if len(each) > 1), key=len, reverse=True)
+
+
+def outliers(distances: np.ndarray) -> np.ndarray:
+    """The images that lie far from their nearest others, the furthest first."""
+    spacing = distances[:, :_SPACING_NEIGHBOURS].mean(axis=1)
+    if not spacing.any():
+        return np.empty(0, int)
+    first, third = np.quantile(spacing[spacing > 0], [0.25, 0.75])
+    order = np.argsort(-spacing, kind="stable")
+    return order[spacing[order] > third + FENCE * (third - first) + 1e-6 * third]
+
+
+def doubtful_labels(classes: np.ndarray, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The images whose neighbours all have another class, and the commonest of those.
+
+    First come the images whose neighbours agree most.
+    """
+    theirs = classes[neighbours]
+    rows = np.flatnonzero((theirs != classes[:, None]).all(axis=1))
+    votes = (theirs[rows, :, None] == theirs[rows, None, :]).sum(axis=2)
+    order = np.argsort(-votes.max(axis=1), kind="stable")
+    return rows[order], theirs[rows, votes.argmax(axis=1)][order]

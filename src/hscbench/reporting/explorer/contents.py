@@ -1,0 +1,113 @@
+"""All that the page's script is told. An image is its row in images.csv."""
+
+import base64
+import gzip
+from dataclasses import dataclass, field
+
+import msgspec
+import numpy as np
+from scipy.cluster.hierarchy import dendrogram
+from scipy.optimize import linear_sum_assignment
+
+from hscbench.clustering.method import Pair
+from hscbench.distances.neighbours import nearest_neighbours
+from hscbench.evaluation import geometry, oddities
+from hscbench.evaluation.layout import graph_layout
+from hscbench.evaluation.scores import contingency
+from hscbench.evaluation.truth import Truth
+from hscbench.reporting.section import Explorer
+
+NEIGHBOURS = 10
+MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
+_MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
+_STEPS = 1000  # along a side of the map
+
+
+@dataclass
+class Tree:
+    leaves: list[int]
+    links: list[list[list[float]]]  # of points: the height from 0 to 1, and the place among leaves
+    tallest: float
+
+
+@dataclass
+class Partition:
+    feature: str
+    algorithm: str
+    labels: list[int]
+    typicality: list[int] | None  # from 0 to 100; None without vectors
+    matching: list[list[int]]  # classes and clusters that are matched, one to one
+    tree: Tree | None
+
+
+@dataclass
+class Oddities:
+    feature: str = ""  # whose neighbours gave the outliers and the doubtful labels
+    duplicates: list[list[int]] | None = None  # None without the photos
+    outliers: list[int] = field(default_factory=list)
+    doubtful: list[list[int]] = field(default_factory=list)  # the image, and its neighbours' class
+
+
+@dataclass
+class Contents:
+    ids: list[str]
+    classes: list[str]
+    labels: list[int]
+    methods: list[Partition]
+    mapped: list[int]  # the images on the maps
+    maps: dict[str, list[list[int]]]  # by feature: all x, then all y
+    oddities: Oddities
+    pictured: list[int] = field(default_factory=list)  # the images that have thumbnails
+    picture_ends: list[int] = field(default_factory=list)  # in their text
+
+
+def _tree(centres: np.ndarray, metric: str) -> Tree | None:
+    if not 2 <= len(centres) <= MOST_IN_A_CHART:
+        return None
+    merges = geometry.centre_tree(centres, metric)
+    drawn, tallest = dendrogram(merges, no_plot=True), float(merges[:, 2].max())
+    # SciPy puts leaf i at 10 i + 5.
+    links = np.stack([np.divide(drawn["dcoord"], tallest or 1), np.divide(drawn["icoord"], 10)], 2)
+    return Tree(drawn["leaves"], links.round(3).tolist(), tallest)
+
+
+def partition(
+    pair: Pair, labels: np.ndarray, truth: Truth, X: np.ndarray | None, metric: str
+) -> Partition:
+    """Labels that were made elsewhere come without vectors."""
+    matching = np.transpose(linear_sum_assignment(-contingency(truth.codes, labels))).tolist()
+    if X is None:
+        return Partition(*pair, labels.tolist(), None, matching, None)
+    centres = geometry.centres(X, labels)
+    typicality = np.rint(100 * geometry.typicality(X, labels, centres, metric)).astype(int)
+    return Partition(*pair, labels.tolist(), typicality.tolist(), matching, _tree(centres, metric))
+
+
+def neighbours_of(X: np.ndarray, metric: str) -> tuple[np.ndarray, np.ndarray]:
+    return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric)
+
+
+def flat_map(X: np.ndarray, neighbours: np.ndarray) -> list[list[int]]:
+    return np.rint(_STEPS * graph_layout(X, neighbours).T).astype(int).tolist()
+
+
+def oddities_of(
+    feature: str, neighbours: np.ndarray, distances: np.ndarray, truth: Truth
+) -> tuple[Oddities, np.ndarray]:
+    """All but the near-duplicates. Returns the images that need a closer look too."""
+    outliers, (rows, classes) = (
+        oddities.outliers(distances),
+        oddities.doubtful_labels(truth.codes, neighbours),
+    )
+    closest = np.argsort(distances[:, 0], kind="stable")[: 4 * _MOST_PICTURED]
+    wanted = np.r_[
+        outliers[:_MOST_PICTURED], rows[:_MOST_PICTURED], closest, neighbours[closest, 0]
+    ]
+    return Oddities(feature, None, outliers.tolist(), np.c_[rows, classes].tolist()), wanted
+
+
+def packed(contents: Contents, rows: list[int], pictures: list[bytes]) -> Explorer:
+    texts = [base64.b64encode(picture).decode() for picture in pictures]
+    contents.pictured, contents.picture_ends = rows, np.cumsum([*map(len, texts)]).tolist()
+    zipped = gzip.compress(msgspec.json.encode(contents), 4, mtime=0)
+    return Explorer(base64.b64encode(zipped).decode(), "".join(texts), len(rows))

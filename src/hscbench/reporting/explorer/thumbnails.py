@@ -1,0 +1,78 @@
+"""Thumbnails that fit a page, however many images there are."""
+
+import io
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from hscbench.datasets.files import File
+from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.opening import open_image
+from hscbench.evaluation.oddities import signature
+from hscbench.support.parallel import thread_map
+from hscbench.support.storage import whole
+
+MOST = 12_000  # images; of more, a sample has thumbnails
+BUDGET = 14_000_000  # bytes; as text they take a third more
+_SIDES = ((2_000, 192), (5_000, 128), (MOST, 96))  # up to so many images
+
+
+def side_for(count: int) -> int:
+    return next(side for most, side in _SIDES if min(count, MOST) <= most)
+
+
+def _encoded(image: Image.Image) -> bytes:
+    image.save(content := io.BytesIO(), "WEBP", quality=60, method=0)
+    return content.getvalue()
+
+
+def _shrunk(content: bytes, factor: float) -> bytes:
+    image = Image.open(io.BytesIO(content))
+    return _encoded(image.resize([max(1, int(factor * side)) for side in image.size]))
+
+
+@dataclass
+class Thumbnails:
+    rows: np.ndarray
+    pictures: list[bytes]  # WebP
+    signatures: np.ndarray
+
+    @classmethod
+    def of(cls, images: list[File], rows: np.ndarray, options: ReadOptions) -> "Thumbnails":
+        small = replace(options, max_side=min(options.max_side, side_for(len(images))))
+
+        def read(row: int) -> tuple[bytes, np.ndarray]:
+            image = Image.fromarray(open_image(images[row], small)[0])
+            return _encoded(image), signature(image)
+
+        pictures, signatures = zip(*thread_map(read, rows), strict=True)
+        return cls(rows, list(pictures), np.array(signatures))
+
+    def __add__(self, other: "Thumbnails") -> "Thumbnails":
+        signatures = np.vstack([self.signatures, other.signatures])
+        return Thumbnails(np.r_[self.rows, other.rows], self.pictures + other.pictures, signatures)
+
+    def within(self, budget: int) -> "Thumbnails":
+        """Grainy images compress badly, and are made smaller."""
+        pictures, factor = self.pictures, 1.0
+        while (size := sum(map(len, pictures))) > budget and factor > 0.1:
+            factor *= 0.95 * (budget / size) ** 0.5
+            pictures = thread_map(partial(_shrunk, factor=factor), self.pictures)
+        return replace(self, pictures=pictures)
+
+    def save(self, file: Path) -> None:
+        ends, content = (
+            np.cumsum([*map(len, self.pictures)]),
+            np.frombuffer(b"".join(self.pictures), np.uint8),
+        )
+        with whole(file) as place:
+            np.savez(place, rows=self.rows, ends=ends, content=content, signatures=self.signatures)
+
+    @classmethod
+    def load(cls, file: Path) -> "Thumbnails":
+        with np.load(file) as arrays:
+            pictures = [each.tobytes() for each in np.split(arrays["content"], arrays["ends"][:-1])]
+            return cls(arrays["rows"], pictures, arrays["signatures"])
