@@ -4,7 +4,6 @@ from itertools import chain
 
 import numpy as np
 
-from hscbench.clustering.method import Pair
 from hscbench.clustering.runs import Run
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.geometry import sample_rows
@@ -14,7 +13,14 @@ from hscbench.planning.paths import Folder
 from hscbench.planning.store import admitted_images, sheet_writer
 from hscbench.reporting.cluster_sheets import write_cluster_sheets
 from hscbench.reporting.contact_sheets import Sheets
-from hscbench.reporting.explorer import contents as made
+from hscbench.reporting.explorer.contents import (
+    Contents,
+    flat_map,
+    neighbours_of,
+    oddities_of,
+    packed,
+    partition,
+)
 from hscbench.reporting.explorer.thumbnails import BUDGET, MOST, Thumbnails
 from hscbench.reporting.section import Section
 from hscbench.support.storage import read_json, write_json
@@ -31,22 +37,24 @@ def main(
     truth, mapped = Truth.of([image.label for image in images]), sample_rows(len(images), MOST)
     rankings = {study: read_json(folder.section(study), Section).ranking for study in studies}
     pairs = list(dict.fromkeys(chain(*rankings.values())))
-    found: dict[Pair, made.Partition] = {}
-    maps, oddities, wanted = {}, made.Oddities(), mapped
-
-    for feature in dict.fromkeys(pair.feature for pair in pairs):
+    partitions, graphs, maps = {}, {}, {}
+    for feature in dict.fromkeys([*(pair.feature for pair in pairs), *metrics]):
         metric, own = metrics.get(feature, ""), [pair for pair in pairs if pair.feature == feature]
-        X = np.load(folder.feature(feature)) if metric else None
+        X = (
+            np.load(folder.feature(feature))
+            if metric and folder.feature(feature).exists()
+            else None
+        )
         for pair in own:
-            found[pair] = made.partition(
+            partitions[pair] = partition(
                 pair, Run.load(folder.run(pair)).labels[0], truth, X, metric
             )
         if X is not None:
-            graph = made.neighbours_of(X[mapped], metric)
-            maps[feature] = made.flat_map(X[mapped], graph[0])
-            if not oddities.feature:  # the best method's
-                graph = graph if len(mapped) == len(X) else made.neighbours_of(X, metric)
-                oddities, wanted = made.oddities_of(feature, *graph, truth)
+            graphs[feature] = graph = neighbours_of(X, metric)
+            if own:
+                graph = graph if len(mapped) == len(X) else neighbours_of(X[mapped], metric)
+                maps[feature] = flat_map(X[mapped], graph[0])
+    oddities, wanted = oddities_of(graphs, truth)
 
     rows, pictures = [], []
     if images[0].location:
@@ -59,11 +67,11 @@ def main(
             rows, pictures = thumbnails.rows.tolist(), thumbnails.within(BUDGET).pictures
         for study, ranking in rankings.items():
             sheets = Sheets(options, sheet_writer(folder, study))
-            for best in (found[pair] for pair in ranking[:1]):
+            for best in (partitions[pair] for pair in ranking[:1]):
                 write_cluster_sheets(best.labels, best.typicality, truth, images, sheets)
 
-    ids, methods = [image.id for image in images], [found[pair] for pair in pairs]
-    contents = made.Contents(
+    ids, methods = [image.id for image in images], [partitions[pair] for pair in pairs]
+    contents = Contents(
         ids, truth.names, truth.codes.tolist(), methods, mapped.tolist(), maps, oddities
     )
-    write_json(folder.explorer, made.packed(contents, rows, pictures))
+    write_json(folder.explorer, packed(contents, rows, pictures))

@@ -31,6 +31,7 @@ from hscbench.reporting.context import Context
 from hscbench.reporting.latex_tables import latex_table
 from hscbench.reporting.leaderboard import section as leaderboard
 from hscbench.reporting.paper import section as paper
+from hscbench.reporting.paper.claims import conclusion
 
 partitions = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 5)), min_size=2, max_size=40)
 
@@ -123,7 +124,9 @@ def test_every_claim_can_hold_and_can_fail():
         labels = dict.fromkeys(BASELINE_PAIRS, baseline) | {("ehd", a): r for a, r in three.items()}
         runs = {pair: Run([0], row[None], [1], rows, row[rows]) for pair, row in labels.items()}
         timings = {name: [each, each + 0.1] for name, each in zip(three, seconds, strict=True)}
-        return set(judge(runs, timings, Truth(list("abcd"), codes), "ehd", False)["verdict"])
+        claims = judge(runs, timings, Truth(list("abcd"), codes), "ehd", False)
+        assert conclusion(claims).headline.endswith(f", {claims['verdict'][0]}.")
+        return set(claims["verdict"])
 
     noisy, skewed = np.where(np.arange(400) % 5, codes, (codes + 1) % 4), np.r_[2, 3, codes[2:] % 2]
     assert verdicts([3, 1, 2], noisy, hierarchical=skewed, spectral=noisy, hsc=codes) == {"holds"}
@@ -178,6 +181,29 @@ def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_scor
     assert "with 2 clusters" in section.finding_text and "(k=2)" in section.tables[0].rows[0][1]
     for text in (*(latex_table(t) for t in section.tables), *(f.caption for f in section.figures)):
         assert "own made 2 clusters, where 5 were asked for" in text
+
+
+@pytest.mark.parametrize(
+    ("errors", "words"),
+    [
+        ((0, 150), "its lead over b on f is beyond noise"),
+        ((40, 41), "within noise"),
+        ((9, 9), "level with"),
+    ],
+)
+def test_the_headline_says_whether_the_lead_is_beyond_noise(errors, words):
+    truth, random = Truth.of(list("abcd") * 100), np.random.default_rng(0)
+    halves, runs = np.array([random.permutation(400)[:200] for _ in range(10)]), {}
+    for name, count, seconds in zip("ab", errors, (3.0, 0.5), strict=True):
+        wrong = np.random.default_rng(count).permutation(400) < count
+        labels = (truth.codes + wrong * (1 + np.arange(400) // 4 % 3)) % 4
+        runs[Pair("f", name)] = Run([0], labels[None], [seconds], halves, labels[halves])
+    _, _, context = scored(list(runs), TRUTH, 4)
+    table = with_conditions(score_runs(runs, truth, context.repeats), {}, {})
+    section = leaderboard.build(table, runs, truth, context).section
+    assert section.headline_text.startswith("a on f comes first") and words in section.headline_text
+    assert "in 3.000 s" in section.finding_text
+    assert ("takes 0.500 s" in section.finding_text) == (errors[0] > 0)
 
 
 def test_without_labels_the_record_recommends_and_the_silhouette_does_not():

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from browser import NOTHING_CUT_OFF, opened
 from pipeline import ROOT, frame, hscbench, make_collection, require, require_packages
 from ruamel.yaml import YAML
 
@@ -60,8 +61,9 @@ def test_the_summary_holds_every_score(folder):
             == own.to_numpy().tolist()[:-2]
         )
     assert frame(folder / "results/summary/tables/friedman.csv")["collections"].tolist() == [4]
-    page = (folder / "results/summary/report.html").read_text("utf-8")
-    assert page.count("<img") == 2 and "(oracle)" in page
+    with opened(folder / "results/summary/report.html", width=390) as page:
+        assert page.locator("img").count() == 2 and page.evaluate(NOTHING_CUT_OFF)
+        assert "whitened (oracle)" in page.locator("#scores_pixels").inner_text()
 
 
 def test_the_paper_compiles_and_nothing_overflows(folder):

@@ -6,17 +6,24 @@ import subprocess
 
 import numpy as np
 import pytest
+from browser import NOTHING_CUT_OFF, opened, shown_ids
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pipeline import frame, hscbench, make_collection, picture, require
-from playwright.sync_api import sync_playwright
 
 from hscbench.reporting.macros import macro_names
 from hscbench.reporting.markup import Table
 from hscbench.support.storage import read_csv
 
 AWKWARD = ["50% R&D_<b>", "=1+1", "[$x^2$] #{é}~\\ 猫"]
+HOSTILE = """<img src=x onerror=alert(1)>"'&amp;<!--<script>.png"""
+A_DRAWN_POINT = """() => {
+    const canvas = document.querySelector("#map canvas"), side = canvas.width;
+    const values = canvas.getContext("2d").getImageData(0, 0, side, side).data;
+    const at = values.findIndex((value, place) => place % 4 == 3 && value) >> 2;
+    return [at % side, Math.floor(at / side)].map((each) => each * canvas.clientWidth / side);
+}"""
 CONFIG = (
     "features=ehd,color",
     "algorithms=hsc,ward",
@@ -39,6 +46,7 @@ def add_oddities(folder):
     ):
         picture(0, 20 + number).convert(mode).save(folder / name)
     picture(0, 30).save(folder / "png.jpg", "PNG")
+    picture(1, 40).save(folder / HOSTILE)
     exif = Image.Exif()
     exif[0x0112] = 6
     picture(0, 31).save(folder / "turned.jpg", exif=exif)
@@ -63,6 +71,12 @@ def results(tmp_path_factory):
     return folder / "results/mes photos é"
 
 
+@pytest.fixture
+def page(results):
+    with opened(results / "report.html") as page:
+        yield page
+
+
 def test_the_audit_accounts_for_every_file(results):
     audit, photos = read_csv(results / "audit.csv"), results.parents[1] / results.name
     found = sorted(file.relative_to(photos).as_posix() for file in photos.glob("*/*"))
@@ -75,33 +89,112 @@ def test_the_audit_accounts_for_every_file(results):
     assert "\n'=1+1," in (results / "tables/purity.csv").read_text("utf-8")
 
 
-def test_the_report_in_a_browser(results):
-    require("chromium")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=quiet
-        ).new_page()
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.goto((results / "report.html").as_uri())
-        assert [url for url in requests if not url.startswith("data:")] == [page.url]
-        assert not complaints
-        assert page.locator(".findings").bounding_box()["y"] < 200
-        assert page.locator("section").count() == 6
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        for part in (
-            ".confusion",
-            ".dendrogram",
-            ".map",
-            ".sheet img",
-            "#verdicts",
-            "#audit table",
-        ):
-            assert page.locator(part).count()
-        assert sorted(page.locator("#purity td.text").all_inner_texts()) == sorted(AWKWARD)
+def test_the_page_opens_with_its_conclusion_and_links_to_everything(page, results):
+    assert page.locator(".findings .intervals").bounding_box()["y"] < 500
+    opening = page.locator(".findings").inner_text()
+    assert "central claim" in opening and "beats_" not in page.locator("main").inner_text()
+    assert "Rand: the share of pairs" in opening
+    terms = page.locator(".terms dt").all_inner_texts()
+    assert len(terms) == len(set(terms)) and {"ARI:", "ward:", "color:"} <= set(terms)
+    links = set(page.eval_on_selector_all("nav a", "links => links.map(a => a.hash.slice(1))"))
+    parts = page.eval_on_selector_all("main figure[id], .claim", "all => all.map(each => each.id)")
+    assert len(parts) == 8 + len([*results.glob("tables/*.csv"), *results.glob("figures/*.csv")])
+    assert set(parts) <= links and all(page.locator(f"#{link}").count() == 1 for link in links)
+    assert [part for part in parts if part.startswith("table")] == ["table1", "table2", "table3"]
+    page.locator("nav a[href='#provenance']").click()
+    assert page.locator("nav").bounding_box()["y"] == 0
+    assert "skip_unreadable" in page.locator("#provenance table").inner_text()
+    assert "max_files" not in page.locator("#provenance table").inner_text()
+    assert sorted(page.locator("#purity td.text").all_inner_texts()) == sorted(AWKWARD)
+
+
+def test_the_ranking_sorts_by_any_column(page):
+    def column(number):
+        return page.locator(f"#leaderboard tbody td:nth-child({number})").all_inner_texts()
+
+    before = column(2)
+    page.locator("#leaderboard th", has_text="Algorithm").click()
+    assert column(2) == sorted(before) != before
+    (heading := page.locator("#leaderboard th", has_text="Δ")).click()
+    heading.click()
+    gaps = [float(text.split()[0].replace("−", "-")) for text in column(4)]
+    assert gaps == sorted(gaps) and gaps[0] < 0
+    heading.click()
+    assert column(2) == before
+
+
+@pytest.mark.parametrize(("width", "media"), [(390, "screen"), (1280, "screen"), (688, "print")])
+def test_nothing_is_cut_off(page, width, media):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media=media, color_scheme="dark")
+    page.wait_for_function(NOTHING_CUT_OFF, timeout=5000)
+    background = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert (background == "rgb(255, 255, 255)") == (media == "print")
+
+
+def test_each_cluster_shows_the_images_of_its_file(page, results):
+    classes = dict(zip(*read_csv(results / "images.csv").values(), strict=True))
+    ids, clusters = read_csv(results / "clusters/ehd/hsc.csv").values()
+    page.select_option("#method", label="hsc on ehd")
+    misplaced = 0
+    for number in range(3):
+        members = [image for image, each in zip(ids, clusters, strict=True) if each == str(number)]
+        page.select_option("#cluster", index=number + 1)
+        assert sorted(order := shown_ids(page, "#members")) == members
+        page.check("#doubtful")
+        assert shown_ids(page, "#members") == order[::-1]
+        page.check("#misplaced")
+        wrong = shown_ids(page, "#members")
+        (kept,) = {classes[image] for image in members if image not in wrong}
+        assert kept not in map(classes.get, wrong)
+        misplaced += len(wrong)
+        page.uncheck("#misplaced")
+        page.uncheck("#doubtful")
+    purity = frame(results / "scores.csv").query("algorithm == 'hsc' and feature == 'ehd'")[
+        "purity"
+    ]
+    assert misplaced == round(len(ids) * (1 - purity.iloc[0])) > 0
+
+
+def test_a_file_is_found_enlarged_and_copied(page, results):
+    page.fill("#search", "ONERROR")
+    page.locator("#found .tile").click()
+    name = f"{AWKWARD[0]}/{HOSTILE}"
+    assert page.locator("#name").inner_text() == name
+    assert (
+        page.eval_on_selector(
+            ".large img", "image => image.decode().then(() => image.naturalWidth)"
+        )
+        == 80
+    )
+    page.click("#copy")
+    assert page.evaluate("navigator.clipboard.readText()") == name
+    placings = page.locator("#placings tr").all_inner_texts()
+    assert len(placings) == len([*results.glob("clusters/*/*.csv")])
+    ids, clusters = read_csv(results / "clusters/color/ward.csv").values()
+    assert any(
+        row.startswith(f"ward on color\tCluster {clusters[ids.index(name)]} ") for row in placings
+    )
+
+
+def test_the_map_shows_the_image_under_the_pointer(page):
+    canvas = page.locator("#map canvas")
+    x, y = page.evaluate(A_DRAWN_POINT)
+    canvas.hover(position={"x": x, "y": y})
+    assert page.locator("#pointed img").is_visible()
+    pointed = page.locator("#pointed img").get_attribute("alt")
+    canvas.click(position={"x": x, "y": y})
+    assert page.locator("#name").inner_text() == pointed
+    page.keyboard.press("Escape")
+    page.select_option("#colouring", "class")
+    assert sorted(page.locator("#legend span").all_inner_texts()) == sorted(AWKWARD)
+
+
+def test_copies_and_charts_are_shown(page):
+    assert {f"{AWKWARD[0]}/{name}" for name in ("copy.png", "0_0.png")} <= {
+        *shown_ids(page, "#duplicates")
+    }
+    assert page.locator(".confusion").count() == page.locator(".dendrogram").count() == 1
 
 
 def test_paper_tex_compiles_and_shows_names_as_typed(results):

@@ -10,6 +10,7 @@ from hscbench.distances.neighbours import nearest_neighbours
 _SIDE = 17
 ALIKE = 0.92  # the correlation of two images' fine changes in brightness
 FENCE = 3  # Tukey's far one, in interquartile ranges above the third quartile
+_LEAST_SPREAD = 0.05  # of that quartile; where all are evenly spaced, a hair more is no outlier
 _SPACING_NEIGHBOURS, _TWINS_TRIED = 5, 3
 
 
@@ -44,14 +45,23 @@ def near_duplicates(pixels: list[str], rows: np.ndarray, signatures: np.ndarray)
     return sorted((each.tolist() for each in members if len(each) > 1), key=len, reverse=True)
 
 
-def outliers(distances: np.ndarray) -> np.ndarray:
-    """The images that lie far from their nearest others, the furthest first."""
+def _isolation(distances: np.ndarray) -> np.ndarray:
     spacing = distances[:, :_SPACING_NEIGHBOURS].mean(axis=1)
     if not spacing.any():
-        return np.empty(0, int)
+        return spacing
     first, third = np.quantile(spacing[spacing > 0], [0.25, 0.75])
-    order = np.argsort(-spacing, kind="stable")
-    return order[spacing[order] > third + FENCE * (third - first) + 1e-6 * third]
+    return (spacing - third) / max(third - first, _LEAST_SPREAD * third)
+
+
+def outliers(distances: dict[str, np.ndarray]) -> dict[int, str]:
+    """The images that lie far from their nearest others under some feature, the furthest first.
+
+    No one feature will do: edges miss a strange colour, and `fused` evens out all distances.
+    """
+    names, isolation = list(distances), np.array([*map(_isolation, distances.values())])
+    furthest = isolation.max(axis=0)
+    rows = np.argsort(-furthest, kind="stable")[: np.count_nonzero(furthest > FENCE)]
+    return {int(row): names[isolation[:, row].argmax()] for row in rows}
 
 
 def doubtful_labels(classes: np.ndarray, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

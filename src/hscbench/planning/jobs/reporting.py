@@ -117,6 +117,7 @@ def _explored(subject: Subject) -> list[str]:
 def explore(subject: Subject) -> Job:
     plan, folder, studies = subject.plan, subject.folder, _explored(subject)
     features = [name for study in studies for name in plan.features(study)]
+    features += [part for name in features for part in subject.methods.features[name].parts]
     arguments = {
         "studies": studies,
         "metrics": {name: subject.methods.features[name].metric for name in features},

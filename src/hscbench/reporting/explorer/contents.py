@@ -22,6 +22,8 @@ MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
 _MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
 _STEPS = 1000  # along a side of the map
 
+Graph = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
+
 
 @dataclass
 class Tree:
@@ -42,9 +44,9 @@ class Partition:
 
 @dataclass
 class Oddities:
-    feature: str = ""  # whose neighbours gave the outliers and the doubtful labels
+    feature: str = ""  # whose neighbours gave the doubtful labels
     duplicates: list[list[int]] | None = None  # None without the photos
-    outliers: list[int] = field(default_factory=list)
+    outliers: list[tuple[int, str]] = field(default_factory=list)  # with the feature that says so
     doubtful: list[list[int]] = field(default_factory=list)  # the image, and its neighbours' class
 
 
@@ -83,7 +85,7 @@ def partition(
     return Partition(*pair, labels.tolist(), typicality.tolist(), matching, _tree(centres, metric))
 
 
-def neighbours_of(X: np.ndarray, metric: str) -> tuple[np.ndarray, np.ndarray]:
+def neighbours_of(X: np.ndarray, metric: str) -> Graph:
     return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric)
 
 
@@ -91,19 +93,24 @@ def flat_map(X: np.ndarray, neighbours: np.ndarray) -> list[list[int]]:
     return np.rint(_STEPS * graph_layout(X, neighbours).T).astype(int).tolist()
 
 
-def oddities_of(
-    feature: str, neighbours: np.ndarray, distances: np.ndarray, truth: Truth
-) -> tuple[Oddities, np.ndarray]:
-    """All but the near-duplicates. Returns the images that need a closer look too."""
-    outliers, (rows, classes) = (
-        oddities.outliers(distances),
-        oddities.doubtful_labels(truth.codes, neighbours),
-    )
+def oddities_of(graphs: dict[str, Graph], truth: Truth) -> tuple[Oddities, np.ndarray]:
+    """All but the near-duplicates, and the images that need a closer look. The best feature's
+    graph comes first."""
+    if not graphs:
+        return Oddities(), np.empty(0, int)
+    feature, (neighbours, distances) = next(iter(graphs.items()))
+    outliers = oddities.outliers({name: graph[1] for name, graph in graphs.items()})
+    rows, classes = oddities.doubtful_labels(truth.codes, neighbours)
     closest = np.argsort(distances[:, 0], kind="stable")[: 4 * _MOST_PICTURED]
-    wanted = np.r_[
-        outliers[:_MOST_PICTURED], rows[:_MOST_PICTURED], closest, neighbours[closest, 0]
+    wanted = [
+        *[*outliers][:_MOST_PICTURED],
+        *rows[:_MOST_PICTURED],
+        *closest,
+        *neighbours[closest, 0],
     ]
-    return Oddities(feature, None, outliers.tolist(), np.c_[rows, classes].tolist()), wanted
+    return Oddities(feature, None, [*outliers.items()], np.c_[rows, classes].tolist()), np.array(
+        wanted
+    )
 
 
 def packed(contents: Contents, rows: list[int], pictures: list[bytes]) -> Explorer:

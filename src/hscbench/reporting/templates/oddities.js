@@ -27,9 +27,11 @@ function nearDuplicates(groups) {
 function drawOddities({ feature, duplicates, outliers, doubtful }) {
   const parts = [nearDuplicates(duplicates)];
   if (feature) {
-    const draw = (image) => tile(image, outliers, labelled ? classOf(image) : "");
-    const explanation = `Images that are far from all others under ${feature}, the furthest first.`;
-    parts.push(oddity("outliers", `Outliers: ${counted(outliers.length, "image")}`, explanation, paged(outliers, draw, 24, "tiles")));
+    const images = outliers.map(([image]) => image);
+    const draw = ([image, under]) => tile(image, images, `by ${under}`);
+    const explanation = "Images that are unusually far from all others under some feature, the furthest first.";
+    const title = `Outliers: ${counted(images.length, "image")}`;
+    parts.push(oddity("outliers", title, explanation, paged(outliers, draw, 24, "tiles")));
   }
   if (feature && labelled) {
     const images = doubtful.map(([image]) => image);
