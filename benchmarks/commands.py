@@ -1,6 +1,8 @@
 """Time every target and command, each in an empty folder unless the row says otherwise.
 
-python benchmarks/commands.py WANG COREL5K KEYWORDS SCRATCH
+    python benchmarks/commands.py DATA SCRATCH
+
+DATA holds wang/, mnist/, corel5k.tar.gz and corel5k_keywords.csv.
 """
 
 import argparse
@@ -25,16 +27,21 @@ def make_large_photos(wang: Path, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("wang", "corel5k", "keywords", "scratch"):
+    for name in ("data", "scratch"):
         parser.add_argument(name, type=lambda path: Path(path).resolve())
     parser.add_argument("--only", default="", help="run the rows whose title holds this")
     given = parser.parse_args()
     large, runs = given.scratch / "large", given.scratch / "runs"
     if not large.exists():
-        make_large_photos(given.wang, large)
+        make_large_photos(given.data / "wang", large)
     shutil.rmtree(runs, ignore_errors=True)
-    photos, offline = ("--config", f"wang={given.wang}"), ("--config", "offline=true")
-    keywords = ("keywords", given.corel5k, "--config", f"keywords={given.keywords}")
+    photos, offline = ("--config", f"data_dir={given.data}"), ("--config", "offline=true")
+    keywords = (
+        "keywords",
+        given.data / "corel5k.tar.gz",
+        f"keywords={given.data}/corel5k_keywords.csv",
+    )
+    mnist = ("dataset=mnist", "features=pixels", "algorithms=kmeans,hsc_plus")
     rows = [
         ("The paper from the photos, compiling included", "cold", "run", *photos),
         ("The paper from the photos, kernels compiled", "warm", "run", *photos),
@@ -45,7 +52,7 @@ def main() -> None:
         ("`sensitivity` on Wang, from the photos", "sensitivity", "run", "sensitivity", *photos),
         ("`sigma` on Wang, from the photos", "sigma", "run", "sigma", *photos),
         (
-            "`leaderboard` on Wang, offline, 72 methods",
+            "`leaderboard` on Wang, offline",
             "leaderboard",
             "run",
             "leaderboard",
@@ -54,11 +61,13 @@ def main() -> None:
         ("`demo`", "demo", "run", "demo"),
         ("`keywords` on Corel5k", "keywords", "run", *keywords),
         (
-            f"`leaderboard` on {LARGE_PHOTOS} photos of 12 megapixels, 63 methods",
+            f"`leaderboard` on {LARGE_PHOTOS} photos of 12 megapixels",
             "large",
             "run",
             large,
         ),
+        ("MNIST's 70,000: `kmeans` and `hsc_plus` on `pixels`", "mnist", "run", *photos, *mnist),
+        ("`hscbench export` of those 70,000", "mnist", "export", "mnist", "clusters"),
         ("`hscbench list`", "list", "list"),
         ("`hscbench init`", "init", "init"),
     ]

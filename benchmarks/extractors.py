@@ -1,4 +1,4 @@
-"""Time the descriptors and the image reader on one core, beside their limits and peers.
+"""Time the descriptors and the image reader on one core, beside their peers.
 
     python benchmarks/extractors.py FOLDER_OF_WANG_JPEGS
 
@@ -18,13 +18,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from skimage import data
-from skimage.feature import local_binary_pattern
+from skimage.feature import hog, local_binary_pattern
 
 from hscbench import describe, read_image
 from hscbench.datasets.images.limits import MAX_SIDE
 from hscbench.features.lbp import CIRCLES
 
-LIMITS = {"ehd": 0.14, "ehd80": 0.14, "invariant": 10, "relational": 4, "tamura": 4}  # in decodes
+THE_PAPERS = ("ehd", "ehd80", "invariant", "relational", "tamura")
 
 
 def milliseconds(work: Callable[[Any], object], items: Sequence[Any], repeats: int = 5) -> float:
@@ -66,6 +66,11 @@ def skimage_lbp(rgb: NDArray[np.uint8]) -> list[NDArray[np.int64]]:
     return [np.bincount(each.astype(int).ravel()) for each in patterns]
 
 
+def skimage_hog(rgb: NDArray[np.uint8]) -> NDArray[np.float64]:
+    grey = Image.fromarray(rgb).convert("L").resize((48, 48), Image.Resampling.BICUBIC)
+    return hog(np.asarray(grey, float), cells_per_block=(2, 2))
+
+
 def large_photo() -> bytes:
     """12 megapixels, with enough grain to be as large a file as a camera's."""
     smooth = np.asarray(Image.fromarray(data.coffee()).resize((4000, 3000)))
@@ -75,21 +80,22 @@ def large_photo() -> bytes:
     return file.getvalue()
 
 
-def print_limits(jpegs: list[bytes], images: list[NDArray[np.uint8]]) -> None:
+def print_decodes(jpegs: list[bytes], images: list[NDArray[np.uint8]]) -> None:
     decode = milliseconds(pillow_decode, jpegs)
-    print("| Extractor | ms | Decodes | Limit | Met |\n|---|--:|--:|--:|---|")
-    print(f"| Pillow's decode | {decode:.3f} | 1 | | |")
-    for name, limit in LIMITS.items():
+    print("| Extractor | ms | Decodes |\n|---|--:|--:|")
+    print(f"| Pillow's decode | {decode:.3f} | 1 |")
+    for name in THE_PAPERS:
         ours = milliseconds(partial(describe, name=name), images)
-        met = "yes" if ours / decode <= limit else "no"
-        print(f"| `{name}` | {ours:.3f} | {ours / decode:.2f} | {limit} | {met} |")
+        print(f"| `{name}` | {ours:.3f} | {ours / decode:.2f} |")
 
 
 def print_peers(jpegs: list[bytes], images: list[NDArray[np.uint8]]) -> None:
-    large = [large_photo()]
+    large, small = [large_photo()], [image[::8, ::8][:32, :32].copy() for image in images]
     contests: list[tuple[str, Callable, str, Callable, list]] = [
         ("`color`", partial(describe, name="color"), "NumPy's `bincount`", numpy_color, images),
         ("`lbp`", partial(describe, name="lbp"), "scikit-image", skimage_lbp, images[::5]),
+        ("`hog`, 32×32", partial(describe, name="hog"), "scikit-image", skimage_hog, small),
+        ("`hog`, Wang", partial(describe, name="hog"), "scikit-image", skimage_hog, images),
         ("`read_image`, Wang", read_bytes, "Pillow's decode", pillow_decode, jpegs),
         ("`read_image`, 12 MP", read_bytes, "Pillow's `resize`", pillow_read_and_resize, large),
         ("`read_image`, 12 MP", read_bytes, "Pillow's `thumbnail`", pillow_thumbnail, large),
@@ -108,7 +114,7 @@ def main() -> None:
     if not jpegs:
         parser.error(f"there is no .jpg file in {folder}")
     images = [read_bytes(jpeg) for jpeg in jpegs]
-    print_limits(jpegs, images)
+    print_decodes(jpegs, images)
     print()
     print_peers(jpegs, images)
 
