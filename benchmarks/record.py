@@ -1,3 +1,20 @@
+"""Write the methods' record, by which a run without labels recommends one.
+
+    python benchmarks/record.py results/reference results/corel5k results/coreldb
+
+Each folder holds a leaderboard with default settings. Methods that it lacks keep their figures.
+"""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from hscbench.clustering.method import CHANCE
+from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.standings import RECORD
+from hscbench.support.storage import read_json
+
 record = pd.read_csv(RECORD, index_col=PAIR)
 for folder in map(Path, sys.argv[1:]):
     name = read_json(folder / "provenance.json", dict)["collection"]["name"]
