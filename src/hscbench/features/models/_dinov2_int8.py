@@ -107,13 +107,13 @@ class _Translation(Graph):
         merged = self.affine(attended, *self._written(merge, layer.layer_scale1), samples)
         return self.op("Add", x, merged)
 
-    def _perceptron(self, x: str, layer: Any, linears: list[Any], rounded: bool) -> str:
+    def _perceptron(self, x: str, layer: Any, linears: list[Any], first: bool, last: bool) -> str:
         widen, narrow = linears
-        wide = self._reading(self._normalised(x), layer.norm2, widen, rounded)
+        wide = self._reading(self._normalised(x), layer.norm2, widen, not last)
         wide, met = self.op("Gelu", wide, domain=RUNTIME), self.met[narrow]
         # GELU is never under −0.17, so this bounds a token's values on both sides.
         largest = self.op("Max", self.op("ReduceMax", wide, axes=[-1]), 1.0)
-        samples = met / met.max(axis=1, keepdims=True).clip(1) if rounded else None
+        samples = None if first or last else met / met.max(axis=1, keepdims=True).clip(1)
         weight, bias = self._written(narrow, layer.layer_scale2)
         scaled = self.op("Mul", wide, self.op("Reciprocal", largest))
         narrowed = self.op("Mul", self.affine(scaled, weight, 0 * bias, samples), largest)
@@ -131,7 +131,7 @@ class _Translation(Graph):
             # The first block must tell apart patches that are nearly flat, which rounding spoils.
             first, last = layer is layers[0], layer is layers[-1]
             x = self._attention(x, layer, linears[:4], first, last)
-            x = self._perceptron(x, layer, linears[4:], not (first or last))
+            x = self._perceptron(x, layer, linears[4:], first, last)
         x = self.op("MatMul", x, self.turn.T)
         scale, bias = _array(norm.weight), _array(norm.bias)
         return self.serialised(self.op("LayerNormalization", x, scale, bias, epsilon=norm.eps))
