@@ -24,6 +24,5 @@ with sync_playwright() as playwright:
             page.evaluate(DRAWN)
             seconds.append(time.perf_counter() - start)
             page.close()
-        print(
-            f"{file}: {file.stat().st_size / 1e6:.1f} MB, {min(seconds):.2f} to {max(seconds):.2f} s"
-        )
+        megabytes = file.stat().st_size / 1e6
+        print(f"{file}: {megabytes:.1f} MB, {min(seconds):.2f} to {max(seconds):.2f} s")

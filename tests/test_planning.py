@@ -57,6 +57,16 @@ def test_conda_environments_change_when_a_lock_file_does():
         assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
+def test_your_own_method_takes_the_place_of_a_newer_built_in(folder):
+    (folder / "theirs.csv").touch()
+    own = {"own_features": {"hog": "numpy:ravel"}, "cluster_tables": {"leiden": "theirs.csv"}}
+    methods = invoke(images="photos", **own).subjects["photos"].methods
+    pairs = methods.chosen_pairs(False)
+    assert [feature for feature, algorithm in pairs if algorithm == "leiden"] == ["external"]
+    assert ("hog", "ward") in pairs and methods.extractor("hog").function == "numpy:ravel"
+    assert "your own" in methods.departures(pairs, ["hog"])["hog"]
+
+
 def test_values_on_the_command_line():
     given = {"offline": "false", "features": "ehd, lbp,ehd", "max_pixels": "2e6"}
     settings = invoke(**given, parameters="{hsc: {threshold: 1e-3, sigma: local}}").settings

@@ -4,14 +4,16 @@ import inspect
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair, Variant
-from hscbench.clustering.registry import ALGORITHMS, Algorithm
+from hscbench.clustering.registry import ALGORITHMS, COUNTER, Algorithm
 from hscbench.datasets.images.limits import MAX_SIDE
 from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
+from hscbench.evaluation.paper import PAPER_PAIRS
 from hscbench.features.extractor import Extractor
 from hscbench.features.registry import FEATURES, MODEL, Feature
 from hscbench.planning.config import unknown
@@ -22,7 +24,9 @@ from hscbench.support.fingerprint import digest
 from hscbench.support.listing import listing_digest, stamp
 from hscbench.support.plugins import code_digest, load
 
-_TAKEN = {*FEATURES, *ALGORITHMS, EXTERNAL, *CHANCE}
+# A user's method takes the place of a built-in of its name, unless other parts rely on that one.
+_PARTS = [part for feature in FEATURES.values() for part in feature.parts]
+_TAKEN = {*chain(*PAPER_PAIRS), *_PARTS, COUNTER, EXTERNAL, *CHANCE}
 _SET_BY_WORKFLOW = {"metric": "distances", "random_state": "seed"}
 
 
@@ -70,11 +74,12 @@ class Methods:
         for name in own:
             if name in _TAKEN or own.count(name) > 1:
                 raise InputError(f"the name '{name}' is taken; give your own method another")
-        self.features = dict(FEATURES)
+        self._replaced = {*FEATURES, *ALGORITHMS}.intersection(own)
+        self.features = {name: each for name, each in FEATURES.items() if name not in own}
         self.features |= {name: _own(each) for name, each in settings.own_features.items()}
         for name, table in collection.feature_tables.items():
             self.features[name] = Feature(table, "your own table", "table", built_in=False)
-        self.algorithms = dict(ALGORITHMS)
+        self.algorithms = {name: each for name, each in ALGORITHMS.items() if name not in own}
         for name, algorithm in settings.own_algorithms.items():
             self.algorithms[name] = Algorithm(
                 algorithm.estimator,
@@ -179,7 +184,8 @@ class Methods:
     def _usual_features(self, stored: bool) -> list[str]:
         """One that needs an extra waits to be asked for, unless its descriptors are `stored`."""
         usual = [n for n, f in FEATURES.items() if f.by_default and (stored or not f.extra)]
-        return [*(self._suited or usual), *(n for n in self.features if n not in FEATURES)]
+        own = [name for name, feature in self.features.items() if not feature.built_in]
+        return list(dict.fromkeys([*(self._suited or usual), *own]))
 
     def chosen_pairs(self, stored: bool) -> list[Pair]:
         """The leaderboard's methods. An algorithm with a grid that is not among the chosen ones
@@ -247,6 +253,8 @@ class Methods:
             changed = dict(self._changed.get(name, {}))
             if name in self.features and self.features[name].metric != self._usual_metrics[name]:
                 changed["distance"] = self.features[name].metric
+            if name in self._replaced:
+                changed["source"] = "your own"
             if changed:
                 found[name] = ", ".join(
                     f"{key}={value}" for key, value in shareable(changed).items()
