@@ -6,18 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image
+from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage
+from scipy.sparse import csr_array
 from sklearn.datasets import load_digits, make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
 from hscbench import HSCPlus, InputError, describe, read_image
-from hscbench.clustering.hsc_plus import _diffusion as diffusion
 from hscbench.clustering.hsc_plus._bursts import fold_bursts
-from hscbench.clustering.hsc_plus._merging import settle
-from hscbench.clustering.hsc_plus._neighbour_graph import mutual_graph
-from hscbench.clustering.hsc_plus.estimator import root_histograms
-from hscbench.distances import nearest_neighbours
+from hscbench.clustering.hsc_plus._graph import Graph, neighbour_graph
+from hscbench.clustering.hsc_plus._leiden import Price, leiden, loss
+from hscbench.clustering.hsc_plus._views import are_histograms
+from hscbench.distances import nearest_neighbours, neighbours
 from hscbench.distances.registry import METRICS
 
 
@@ -58,6 +59,7 @@ def test_exactly_k_clusters_and_copies_stay_together(X, metric, data):
     model = HSCPlus(k, metric).fit(X)
     assert set(model.labels_) == set(range(k or model.n_clusters_))
     assert len(set(zip(copy_of, model.labels_, strict=True))) == len(distinct)
+    assert np.array_equal(model.hierarchy_.cut(model.n_clusters_), model.labels_)
 
 
 def test_two_vectors_with_three_copies_each():
@@ -131,14 +133,17 @@ def test_scale_and_row_order_change_nothing(scale):
     assert ari(HSCPlus(6).fit_predict(X)[order], HSCPlus(6).fit_predict(scale * X[order])) == 1
 
 
-def test_one_thread_or_two(monkeypatch):
+@pytest.mark.parametrize("k", [20, None])
+def test_one_thread_or_two(monkeypatch, k):
+    monkeypatch.setattr(neighbours, "ALWAYS_EXACT", 1000)
     X, _ = blobs([250] * 20, dimensions=30, spread=12)
     runs = []
     for threads in (1, 2):
         monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
         with threadpool_limits(threads):
-            runs.append(HSCPlus(20).fit_predict(X))
-    np.testing.assert_array_equal(*runs)
+            model = HSCPlus(k).fit(X)
+            runs.append([model.labels_, model.confidence_, model.predict(X + 1)])
+    np.testing.assert_equal(*runs)
 
 
 def test_no_square_matrix_is_held():
@@ -151,36 +156,135 @@ def test_no_square_matrix_is_held():
     assert peak < len(X) ** 2  # not even a byte for each pair
 
 
-def test_only_histograms_are_rooted():
+def test_what_counts_as_histograms():
     histograms = np.array([[0.25, 0.75], [1, 0], [0, 0]])
-    np.testing.assert_array_equal(root_histograms(histograms, "l1"), np.sqrt(histograms))
-    for X, metric in [(histograms, "chi2"), (histograms - 0.5, "l1"), (histograms + 1, "l1")]:
-        assert root_histograms(X, metric) is X
+    assert are_histograms(histograms)
+    assert not any(map(are_histograms, [histograms - 0.5, histograms + 1, histograms * [1, 2]]))
 
 
-def test_settling_never_empties_a_cluster():
-    points = np.array([[0.0], [1], [9], [10]])
-    assert set(settle(points, np.array([0, 1, 1, 2]), 5)) == {0, 1, 2}
+def partitions(n):
+    if n == 1:
+        return [[0]]
+    return [[*rest, label] for rest in partitions(n - 1) for label in range(max(rest) + 2)]
+
+
+@pytest.mark.parametrize("price", [Price(1.0), Price(1.5, 1), Price(4.0, 3)])
+@pytest.mark.parametrize("seed", range(3))
+def test_leiden_finds_the_least_loss_of_a_small_graph(price, seed):
+    rng = np.random.default_rng(seed)
+    weights = np.triu(rng.random((7, 7), np.float32) ** 6, 1)
+    graph = Graph(csr_array(weights + weights.T))
+    ties, power = graph.ties.toarray(), 1 + 0.5**price.roots
+
+    def plain_loss(labels):
+        between = ties[np.not_equal.outer(labels, labels)].sum()
+        return between + price.resolution * (np.bincount(labels, ties.sum(axis=1)) ** power).sum()
+
+    found = min(loss(graph, leiden(graph, price, rng, passes=2), price) for _ in range(5))
+    assert found == pytest.approx(min(map(plain_loss, partitions(7))), rel=1e-5)
+
+
+def test_the_graph_is_symmetric_and_keeps_islands_apart():
+    X, y = blobs([50, 10])
+    ties = neighbour_graph([nearest_neighbours(X, 30)[0]], [1], y).ties.toarray()
+    assert np.array_equal(ties, ties.T) and ties.sum() == pytest.approx(1)
+    assert not ties[np.not_equal.outer(y, y)].any()
+
+
+@pytest.mark.parametrize("metric", ["l1", "euclidean", "cosine"])
+@pytest.mark.parametrize("given_k", [True, False])
+@pytest.mark.parametrize(
+    ("sizes", "dimensions"),
+    [([1000] + [10] * 9, 32), ([600, 4, 4, 5, 40], 8), ([4] * 60, 16), ([4, 4], 300)],
+)
+def test_well_separated_classes_of_any_sizes(sizes, dimensions, given_k, metric):
+    X, y = make_blobs(sizes, dimensions, center_box=(-100, 100), random_state=0)
+    assert ari(y, HSCPlus(len(sizes) if given_k else None, metric).fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize("k", [5, None])
+def test_classes_of_exact_copies(k):
+    X, y = blobs([300, 300, 300, 200, 200], spread=[1, 1, 1, 0, 0])
+    assert ari(y, HSCPlus(k).fit_predict(X)) == 1
+
+
+def test_copies_among_the_other_images_are_no_class(digits):
+    X, y = digits
+    copies = np.vstack([X, np.repeat(X[:3], 300, axis=0)])
+    assert ari(y, HSCPlus(10).fit_predict(copies)[: len(X)]) > 0.72
+
+
+def test_spare_islands_do_not_take_the_clusters_of_the_classes(digits):
+    X, y = (each[digits[1] < 2] for each in digits)
+    oddities = np.repeat(1000 * np.eye(64)[:3], 5, axis=0)
+    assert ari(y, HSCPlus(2).fit_predict(np.vstack([X, oddities]))[: len(X)]) > 0.95
+
+
+def test_a_large_class_that_touches_small_ones_stays_whole():
+    X, y = make_blobs([1500] + [40] * 5, centers=6 * np.eye(6, 20), random_state=0)
+    assert ari(y, HSCPlus(6).fit_predict(X)) > 0.95
+
+
+@pytest.mark.parametrize("n", [50, 400, 2500])
+@pytest.mark.parametrize("dimensions", [1, 2, 5, 32, 200])
+def test_one_blob_is_one_cluster(n, dimensions):
+    assert HSCPlus().fit(blobs([n], dimensions)[0]).n_clusters_ == 1
+
+
+def test_approximate_neighbours_give_the_same_clusters(monkeypatch, digits):
+    exact = HSCPlus(10).fit_predict(digits[0])
+    monkeypatch.setattr(neighbours, "ALWAYS_EXACT", 100)
+    assert ari(exact, HSCPlus(10).fit_predict(digits[0])) > 0.85
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_predict_gives_fitted_rows_their_labels_and_new_rows_those_of_their_kind(digits, metric):
+    X, y = digits
+    model = HSCPlus(10, metric).fit(X[::2])
+    assert np.array_equal(model.predict(X[::2]), model.labels_)
+    assert ari(y[1::2], model.predict(X[1::2])) > ari(y[::2], model.labels_) - 0.05
+
+
+def test_predict_finds_a_class_of_four():
+    X, y = blobs([300, 5])
+    new = np.flatnonzero(y == 1)[0]
+    model = HSCPlus(2).fit(np.delete(X, new, axis=0))
+    assert (model.labels_ == model.predict(X[[new]])).sum() == 4
+
+
+@pytest.mark.parametrize(("rows", "message"), [([[0, 1, 2]], "3 features"), ([[np.nan, 1]], "NaN")])
+def test_predict_names_bad_rows(rows, message):
+    with pytest.raises(InputError, match=message):
+        HSCPlus(2).fit(blobs([10, 10], 2)[0]).predict(rows)
+
+
+def test_confidence_is_low_where_labels_are_wrong(digits):
+    X, y = digits
+    model = HSCPlus(10).fit(X)
+    sure = model.confidence_ > np.median(model.confidence_)
+    assert 0 <= model.confidence_.min() < 0.7 and model.confidence_.max() <= 1
+    assert ari(y[sure], model.labels_[sure]) > ari(y[~sure], model.labels_[~sure]) + 0.1
 
 
 @pytest.mark.parametrize(
-    "X", [blobs([100] * 5)[0], blobs([600])[0], make_circles(900, noise=0.01, random_state=0)[0]]
+    ("sizes", "spread", "k"), [([900] * 4, 8, 4), ([40] * 6, 1, 3), ([40] * 6, 1, 9), ([30], 1, 1)]
 )
-def test_spectrum_equals_lapacks(X):
-    graph = mutual_graph(nearest_neighbours(X, 25)[0])
-    root = np.sqrt(graph.sum(axis=1))
-    laplacian = np.eye(len(X)) - graph.toarray() / np.outer(root, root)
-    values, vectors = diffusion.sparse_spectrum(graph, 12, np.random.default_rng(0))
-    np.testing.assert_allclose(values, np.linalg.eigvalsh(laplacian)[:12], rtol=0.01, atol=1e-7)
-    np.testing.assert_allclose(vectors.T @ vectors, np.eye(12), atol=1e-6)
-    assert np.linalg.norm(laplacian @ vectors - vectors * values, axis=0).max() < 0.02 * values[-1]
+def test_the_hierarchy_is_nested_and_passes_through_the_clusters(sizes, spread, k):
+    model = HSCPlus(k).fit(blobs(sizes, spread=spread)[0])
+    tree = model.hierarchy_
+    assert is_valid_linkage(tree.linkage) and is_monotonic(tree.linkage)
+    assert np.array_equal(tree.cut(k), model.labels_)
+    for count in range(1, min(20, len(tree.linkage))):
+        assert len(set(zip(tree.cut(count), tree.cut(count + 1), strict=True))) == count + 1
+    with pytest.raises(InputError, match="from 1 to"):
+        tree.cut(len(tree.linkage) + 2)
 
 
-def test_an_eigensolver_that_does_not_converge_says_so(monkeypatch, digits):
-    monkeypatch.setattr(diffusion, "GAIN", 1.01)
-    monkeypatch.setattr(diffusion, "MOST_ROUNDS", 3)
-    with pytest.raises(InputError, match="did not converge"):
-        HSCPlus(10).fit(digits[0])
+def test_the_hierarchy_shows_classes_above_and_below_the_clusters():
+    centres = [[0, 0], [30, 0], [500, 0], [530, 0], [5000, 0], [5030, 0]]
+    X, y = make_blobs([50] * 6, centers=centres, random_state=0)
+    tree = HSCPlus(3).fit(X).hierarchy_
+    assert ari(y, tree.cut(6)) == ari(y // 4, tree.cut(2)) == 1
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,14 +24,20 @@ PRECOMPUTED = "precomputed"
 class Clusterer(ClusterMixin, BaseEstimator):
     """A scikit-learn clusterer whose complaints are `InputError`s."""
 
-    def _vectors(self, X: ArrayLike, metric: str, n_clusters: int) -> np.ndarray:
-        """X as float64, once it is known to suit the metric and to hold that many clusters."""
+    def _rows(self, X: ArrayLike, dtype: Any = np.float64, reset: bool = True) -> np.ndarray:
+        """X after scikit-learn's checks. Without `reset`, it must be as wide as it was in `fit`."""
         if issparse(X):
             raise InputError("Features must be dense, not sparse; pass X.toarray().")
         try:
-            rows = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=False)
+            return validate_data(
+                self, X, reset=reset, dtype=dtype, order="C", ensure_all_finite=False
+            )
         except ValueError as error:
             raise InputError(str(error)) from error
+
+    def _vectors(self, X: ArrayLike, metric: str, n_clusters: int) -> np.ndarray:
+        """X as float64, once it is known to suit the metric and to hold that many clusters."""
+        rows = self._rows(X)
         X = as_distances(rows, len(rows)) if metric == PRECOMPUTED else as_vectors(rows, metric)
         check_cluster_count(X, n_clusters)
         return X

@@ -11,4 +11,4 @@ def _finish(product: float, x_square: float, y_square: float) -> float:
     return 1.0 if x_square + y_square > 0 else 0.0
 
 
-COSINE = Metric(lambda x, y: x * y, _finish, squared=True)
+COSINE = Metric(lambda x, y: x * y, _finish, angular=True, squared=True)

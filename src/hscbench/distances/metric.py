@@ -14,6 +14,7 @@ class Metric:
     finish: Callable[[float, float, float], float] | None = None
     histogram: bool = False  # it takes no negative values, and damps full bins
     normalised: bool = False  # rows are scaled to sum 1 first
+    angular: bool = False  # it ranks pairs as the Euclidean distance does rows of length 1
     linear: bool = False  # it grows in proportion to the vectors, so they may be rescaled
     squared: bool = False  # it grows as the square of a small step
     norm: int = 0  # 1 or 2, if it is that norm of the difference

@@ -1,1 +1,1 @@
-"""Our hierarchical spectral method, on a sparse neighbour graph."""
+"""Our method: communities in a sparse graph of neighbours."""

@@ -1,49 +1,38 @@
 """Bursts of near-copies, which fill each other's neighbour lists and hide all the rest."""
 
-import math
-
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
-from hscbench.clustering.hsc_plus._neighbour_graph import (
-    NEIGHBOURS,
-    contract,
-    group_means,
-    neighbour_count,
-    rank_weights,
-)
-from hscbench.distances.matrix import pairwise
-from hscbench.distances.neighbours import nearest_neighbours
-from hscbench.distances.registry import METRICS
+from hscbench.clustering.hsc_plus._graph import contract, from_lists
+from hscbench.clustering.hsc_plus._views import Neighbours, find_neighbours, is_flat
+from hscbench.support.groups import group_means, without_gaps
 
+LISTED = 25  # the neighbours that are looked at
 SMALLEST = 3
-TIES_INSIDE = 0.85  # a group is closed if it holds this share of its members' mutual ties
-PLACES_INSIDE = 0.7  # and this share of the places in their lists that it could fill
+LEAK = 0.15  # a group is closed if no more than this share of its mutual ties leave it
+PLACES_INSIDE = 0.7  # and it holds this share of the places in their lists that it could fill
 SIZE_SPREAD = 3
 TIGHT, APART = 0.25, 2  # in typical distances to the nearest neighbour
 LEAST_SHRINKAGE = 0.02  # less is not worth another search for neighbours
-LEAST_DIMENSION = 3
-DIMENSION_SAMPLE = 300
 
 
 def fold_bursts(
     X: np.ndarray, metric: str, n_clusters: int | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, Neighbours]:
     """Replace each burst by its mean. Returns the rows left, each old row's, and their neighbours.
 
-    The rows of X are distinct and in random order. An unknown `n_clusters` may be up to √n.
+    The rows of X are distinct and in random order.
     """
     row_of = np.arange(len(X))
     while True:
-        k = n_clusters or math.isqrt(len(X))
-        count = neighbour_count(len(X), k)
-        neighbours, distances = nearest_neighbours(X, count, metric)
-        if count < NEIGHBOURS:
+        neighbours, mean_size = find_neighbours(X, metric), len(X) // (n_clusters or 2)
+        if mean_size <= LISTED:
             return X, row_of, neighbours
-        groups = closed_groups(neighbours, distances, largest=len(X) // (2 * k))
-        groups = _only(_are_bursts(X, metric, groups, distances[:, 0], k), groups)
-        if groups.max() + 1 > (1 - LEAST_SHRINKAGE) * len(X) or _is_flat(X, metric):
+        indices, distances = (each[:, :LISTED] for each in neighbours)
+        groups = closed_groups(indices, distances, largest=mean_size // 2)
+        groups = _only(_are_bursts(X, metric, groups, distances[:, 0], n_clusters), groups)
+        if groups.max() + 1 > (1 - LEAST_SHRINKAGE) * len(X) or is_flat(X, metric):
             return X, row_of, neighbours
         X, row_of = group_means(X, groups), groups[row_of]
 
@@ -54,9 +43,9 @@ def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -
     Each group joins the one that it is most tied to, round after round, until it is closed.
     """
     n, count = neighbours.shape
-    ranks = rank_weights(neighbours)
     # A small burst's lists run on to other photos, but those lie far outside its own spacing.
-    ranks.data *= (distances <= 2 * distances[neighbours, SMALLEST]).ravel()
+    near = distances <= 2 * distances[neighbours, SMALLEST]
+    ranks = from_lists(neighbours, near * (1 - np.arange(count) / count))
     ties = open_ties = csr_array(ranks * ranks.T)
     groups, closed = np.arange(n), np.zeros(n, bool)
     while open_ties.nnz:
@@ -65,10 +54,12 @@ def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -
         sizes, inside = np.bincount(groups), ties.diagonal()
         places = np.arange(count) < sizes[groups, None] - 1
         filled = np.bincount(groups, (places & (groups[neighbours] == groups[:, None])).sum(axis=1))
+        # A large region leaks little anyway, so the allowance shrinks with size.
+        leak = LEAK * np.minimum(1, LISTED / sizes)
         closed = (
             (sizes >= SMALLEST)
             & (sizes <= largest)
-            & (inside >= TIES_INSIDE * ties.sum(axis=1))
+            & (inside >= (1 - leak) * ties.sum(axis=1))
             & (filled >= PLACES_INSIDE * sizes * np.minimum(sizes - 1, count))
         )
         growing = diags_array(~closed & (sizes < largest), dtype=float)
@@ -87,38 +78,24 @@ def _join_strongest(ties: csr_array) -> np.ndarray:
 
 
 def _are_bursts(
-    X: np.ndarray, metric: str, groups: np.ndarray, spacing: np.ndarray, n_clusters: int
+    X: np.ndarray, metric: str, groups: np.ndarray, spacing: np.ndarray, n_clusters: int | None
 ) -> np.ndarray:
     """Which closed groups are bursts, not small classes."""
     sizes = np.bincount(groups)
     # Only k of them can be classes, so the next in size is a burst, as are others like it.
-    next_size = np.sort(sizes)[-n_clusters - 1]
+    next_size = np.sort(sizes)[-n_clusters - 1] if n_clusters else 1
     bursts = sizes <= (SIZE_SPREAD * next_size if next_size > 1 else 1)
-    # Each of the larger ones is a burst if it is very tight and yet lies among the other images.
-    typical = np.average(group_means(spacing[:, None], groups))
-    for group in np.flatnonzero(~bursts):
-        members = groups == group
-        if np.median(spacing[members]) < TIGHT * typical:
-            to_all = pairwise(X, metric, X[[members.argmax()]])
-            bursts[group] = to_all[~members].min() < APART * typical
+    # Any other is a burst if it is very tight and yet lies among the other images.
+    spacings = group_means(spacing[:, None], groups)[:, 0]
+    typical = np.median(spacings)
+    if (tight := ~bursts & (spacings < TIGHT * typical)).any():
+        means = group_means(X, groups)
+        gaps = find_neighbours(means, metric, means[tight], count=2).distances[:, 1]
+        bursts[tight] = gaps < APART * typical
     return bursts
 
 
 def _only(kept: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The same groups, with those that are not kept broken into groups of one, in node order."""
     first_members = np.unique(groups, return_index=True)[1]
-    leaders = np.where(kept[groups], first_members[groups], np.arange(len(groups)))
-    return np.unique(leaders, return_inverse=True)[1]
-
-
-def _is_flat(X: np.ndarray, metric: str) -> bool:
-    """Whether the rows lie along curves or surfaces, any stretch of which looks closed.
-
-    In p dimensions, four times the neighbours lie within 4^(1/p) times the distance. That is
-    tried at two scales, since bursts make a leap at one.
-    """
-    _, distances = nearest_neighbours(X[:DIMENSION_SAMPLE], 32, metric)
-    if METRICS[metric].squared:
-        distances = np.sqrt(distances)
-    steep = distances[:, [7, 31]] > 4 ** (1 / LEAST_DIMENSION) * distances[:, [1, 7]]
-    return bool((steep.mean(axis=0) > 0.5).all())
+    return without_gaps(np.where(kept[groups], first_members[groups], np.arange(len(groups))))

@@ -1,35 +1,34 @@
-"""Our hierarchical spectral method, on a sparse neighbour graph: `hsc_plus`."""
+"""Our method, which finds communities in a sparse graph of neighbours: `hsc_plus`."""
 
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import connected_components
+from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from hscbench.clustering.base import (
     Clusterer,
+    check_cluster_count,
     check_needs_vectors,
-    first_equal_rows,
     in_order_of_appearance,
 )
-from hscbench.clustering.hsc_plus._bursts import fold_bursts
-from hscbench.clustering.hsc_plus._cluster_count import estimate_clusters
-from hscbench.clustering.hsc_plus._diffusion import diffusion_embedding, sparse_spectrum
-from hscbench.clustering.hsc_plus._merging import merge_rows, tightest_merge
-from hscbench.clustering.hsc_plus._neighbour_graph import group_means, mutual_graph
-from hscbench.distances.registry import METRICS
+from hscbench.clustering.hsc_plus._collection import Collection
+from hscbench.clustering.hsc_plus._copies import distinct_rows
+from hscbench.clustering.hsc_plus._views import SAMPLE, MetricView, find_neighbours
+from hscbench.clustering.hsc_plus.hierarchy import Hierarchy
+from hscbench.distances.vectors import as_vectors
 from hscbench.support.parallel import one_blas_thread
 
-FEWEST_PER_CLUSTER = 4  # with fewer, ranks say too little, and the distances themselves decide
-EQUAL_TOTALS = 1e-3
+VOTERS = 10
+VOTE_DECAY = 8  # a vote falls with this power of the distance, so a copy outvotes all others
 
 
 class HSCPlus(Clusterer):
-    """Embed a graph of mutual neighbours, and merge small groups of the embedding into clusters.
+    """Cluster a graph of neighbours, found both under the metric and in a space learnt from it.
 
-    Copies and bursts of near-copies count as one image, and histograms are compared by their
-    square roots. The order of the rows does not matter.
+    Copies and bursts of near-copies count as one image, histograms are compared by their square
+    roots, and classes may differ much in size. The order of the rows does not matter.
 
     Parameters
     ----------
@@ -38,18 +37,23 @@ class HSCPlus(Clusterer):
     metric : str, default="l1"
         One of `pairwise`'s.
     random_state : int, RandomState or None, default=0
-        Seeds the eigensolver and the small groups.
+        Seeds the samples and the order in which rows are visited.
 
     Attributes
     ----------
     labels_ : ndarray of shape (n,)
         Each row's cluster, numbered from 0 by first members.
     n_clusters_ : int
+    confidence_ : ndarray of shape (n,)
+        The share of each row's ties that lie in its own cluster, from 0 to 1.
+    hierarchy_ : Hierarchy
+        The tree above and below the clusters: `hierarchy_.cut(k)`, `hierarchy_.linkage`.
 
     Examples
     --------
-    >>> HSCPlus(2).fit_predict([[0], [1], [2], [10], [11], [12]]).tolist()
-    [0, 0, 0, 1, 1, 1]
+    >>> model = HSCPlus(2).fit([[0], [1], [2], [10], [11], [12]])
+    >>> model.labels_.tolist(), model.predict([[9], [-1]]).tolist()
+    ([0, 0, 0, 1, 1, 1], [1, 0])
     """
 
     def __init__(
@@ -65,48 +69,35 @@ class HSCPlus(Clusterer):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Cluster the rows of X."""
         check_needs_vectors("HSCPlus", self.metric)
-        X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        shuffling, counting, clustering = np.random.default_rng(seed).spawn(3)
+        X = as_vectors(self._rows(X, "numeric"), self.metric, keep_single=True)
+        check_cluster_count(X, 1 if self.n_clusters is None else self.n_clusters)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         with one_blas_thread():
-            rows, row_of = distinct_rows(X, shuffling)
-            rows = root_histograms(rows, self.metric)
-            n_clusters = self.n_clusters or estimate_clusters(rows, self.metric, counting)
-            labels = cluster_rows(rows, self.metric, n_clusters, clustering)
-        self.labels_ = in_order_of_appearance(labels[row_of])
-        self.n_clusters_ = int(n_clusters)
+            distinct, row_of = distinct_rows(X, rng)
+            self._view = MetricView.fit(X, X[distinct[:SAMPLE]], self.metric)
+            self._known = self._view.transform(X, distinct)
+            found = Collection(self._known, np.bincount(row_of), self._view, self.n_clusters, rng)
+            node_of = found.node_of[row_of]
+            labels = found.cluster()
+        self.labels_ = in_order_of_appearance(labels[node_of])
+        labels[node_of] = self.labels_
+        self._known_labels = labels[found.node_of]
+        self.n_clusters_ = int(labels.max() + 1)
+        self.confidence_ = found.graph.share_inside(labels)[node_of]
+        self.hierarchy_ = Hierarchy(found, labels, node_of)
         return self
 
-
-def distinct_rows(X: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """One of each vector, and which is each row's, shuffled alike for any order or scale of X."""
-    distinct, row_of = np.unique([*first_equal_rows(X)], return_inverse=True)
-    along_a_line = np.argsort((X @ rng.standard_normal(X.shape[1]))[distinct], kind="stable")
-    order = rng.permutation(along_a_line)
-    return X[distinct[order]], order.argsort()[row_of]
-
-
-def root_histograms(X: np.ndarray, metric: str) -> np.ndarray:
-    """Square roots if the rows are histograms, so that a few full bins do not drown the rest."""
-    if METRICS[metric].histogram or (least := X.min()) < 0:  # such a metric damps full bins itself
-        return X
-    totals = X.sum(axis=1) - least * X.shape[1]  # a large offset would make any totals look equal
-    equal = ((totals == 0) & (least == 0)) | (totals >= (1 - EQUAL_TOTALS) * totals.max())
-    return np.sqrt(X) if equal.all() else X
-
-
-def cluster_rows(
-    X: np.ndarray, metric: str, n_clusters: int, rng: np.random.Generator
-) -> np.ndarray:
-    """Labels for distinct rows."""
-    if n_clusters == 1:
-        return np.zeros(len(X), np.intp)
-    if len(X) < FEWEST_PER_CLUSTER * n_clusters:
-        return merge_rows(X, n_clusters, metric, "average")
-    X, row_of, neighbours = fold_bursts(X, metric, n_clusters)
-    graph = mutual_graph(neighbours)
-    count, pieces = connected_components(graph, directed=False)
-    if count >= n_clusters:  # the graph cannot say which pieces belong together; their means can
-        return cluster_rows(group_means(X, pieces), metric, n_clusters, rng)[pieces[row_of]]
-    embedding = diffusion_embedding(sparse_spectrum(graph, 2 * n_clusters, rng), n_clusters)
-    return tightest_merge(embedding, n_clusters, rng)[row_of]
+    def predict(self, X: ArrayLike) -> NDArray[np.intp]:
+        """The cluster of each new row, by a vote of the fitted rows that are nearest to it."""
+        check_is_fitted(self)
+        view = self._view
+        X = as_vectors(self._rows(X, "numeric", reset=False), view.given_metric, keep_single=True)
+        with one_blas_thread():
+            rows = view.transform(X, np.arange(len(X)))
+        indices, distances = find_neighbours(self._known, view.metric, rows, VOTERS)
+        nearness = np.divide(
+            distances[:, :1], distances, np.ones_like(distances), where=distances > 0
+        )
+        choices, votes = self._known_labels[indices], nearness**VOTE_DECAY
+        totals = [(votes * (choices == each[:, None])).sum(axis=1) for each in choices.T]
+        return choices[np.arange(len(X)), np.argmax(totals, axis=0)]

@@ -1,0 +1,162 @@
+"""The sparse graph that `hsc_plus` works on, and the graphs between groups of its nodes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from hscbench.support.jit import kernel
+from hscbench.support.parallel import thread_map
+from hscbench.support.strips import map_strips
+
+RANK_OFFSET, RANK_DECAY = 2, 1.25  # the r-th neighbour, from 0, weighs (offset + r)^−decay
+MUTUAL = 3  # how much more a tie counts if both ends list each other
+
+
+class Graph:
+    """Symmetric weights that sum to 1. A node's volume is the weight that it holds."""
+
+    def __init__(self, ties: csr_array, volumes: np.ndarray | None = None) -> None:
+        if volumes is None:
+            volumes = (ties @ np.ones(ties.shape[0], ties.dtype)).astype(float)
+            total = volumes.sum() or 1
+            ties.data /= total
+            volumes /= total
+        self.ties, self.volumes = ties, volumes
+
+    def __len__(self) -> int:
+        return len(self.volumes)
+
+    def contract(self, groups: np.ndarray) -> "Graph":
+        """The graph between groups, with the weight inside each on its diagonal."""
+        return Graph(contract(self.ties, groups), np.bincount(groups, self.volumes))
+
+    def links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Both ends and the weight of each tie between different nodes, in both directions."""
+        ties = self.ties.tocoo()
+        between = ties.row != ties.col
+        return ties.row[between], ties.col[between], ties.data[between]
+
+    def walk(self, values: np.ndarray, steps: int) -> np.ndarray:
+        """Each node's mean of `values`, over the nodes at which a random walk from it ends."""
+        ties = self.ties
+        for _ in range(steps):
+            step = partial(_step, ties.indptr, ties.indices, ties.data, values)
+            values = map_strips(step, np.arange(len(self)), height=4096)
+        return values
+
+    def share_inside(self, labels: np.ndarray) -> np.ndarray:
+        """The share of each node's weight that lies in its own cluster; 1 if it has no ties."""
+        return _share_inside(self.ties.indptr, self.ties.indices, self.ties.data, labels)
+
+
+def neighbour_graph(
+    lists: Sequence[np.ndarray], shares: Sequence[float], islands: np.ndarray
+) -> Graph:
+    """Ties from each view's lists of neighbours, weighed by rank alone. None joins two islands."""
+
+    def one_way(view: int) -> csr_array:
+        indices = lists[view]
+        by_rank = (RANK_OFFSET + np.arange(indices.shape[1], dtype=np.float32)) ** -RANK_DECAY
+        weights = _with_mutual_bonus(indices.astype(np.int32), shares[view] * by_rank, MUTUAL)
+        if islands.any():
+            weights *= islands[indices] == islands[:, None]
+        return from_lists(indices, weights)
+
+    first, *others = thread_map(one_way, range(len(lists)))
+    ties = sum(others, first)
+    return Graph(csr_array(ties + ties.T))
+
+
+def from_lists(indices: np.ndarray, weights: np.ndarray) -> csr_array:
+    """The matrix whose row i has these weights in the columns `indices[i]`."""
+    n, count = indices.shape
+    starts = np.arange(n + 1, dtype=np.int32 if 4 * indices.size < 2**31 else np.int64) * count
+    columns = indices.astype(starts.dtype).ravel()
+    matrix = csr_array((weights.astype(np.float32).ravel(), columns, starts), shape=(n, n))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+@kernel
+def _with_mutual_bonus(indices: np.ndarray, by_rank: np.ndarray, bonus: float) -> np.ndarray:
+    n, count = indices.shape
+    weights = np.empty((n, count), np.float32)
+    for i in range(n):
+        for rank in range(count):
+            theirs, back = indices[indices[i, rank]], 0
+            for place in range(count):
+                back += (place + 1) * (theirs[place] == i)
+            mutual = np.sqrt(by_rank[rank] * by_rank[back - 1]) if back else 0.0
+            weights[i, rank] = by_rank[rank] + bonus / 2 * mutual
+    return weights
+
+
+def contract(ties: csr_array, groups: np.ndarray) -> csr_array:
+    """The weights between groups, with the weight inside each on the diagonal."""
+    count = groups.max() + 1
+    order = np.argsort(groups, kind="stable")
+    parts = _contract(ties.indptr, ties.indices, ties.data, groups.astype(np.intp), order, count)
+    return csr_array(parts, shape=(count, count))
+
+
+@kernel
+def _contract(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    groups: np.ndarray,
+    order: np.ndarray,
+    count: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    new_starts, totals = np.zeros(count + 1, starts.dtype), np.zeros(count)
+    new_columns, new_weights = np.empty(len(columns) + 1, columns.dtype), np.empty_like(weights)
+    used = 0
+    for place, node in enumerate(order):
+        for edge in range(starts[node], starts[node + 1]):
+            other = groups[columns[edge]]
+            new_columns[used] = other  # kept only if it is new, which saves a branch
+            used += totals[other] == 0
+            totals[other] += weights[edge]
+        group = groups[node]
+        if place == len(order) - 1 or groups[order[place + 1]] != group:
+            new_starts[group + 1] = used
+            for edge in range(new_starts[group], used):
+                new_weights[edge], totals[new_columns[edge]] = totals[new_columns[edge]], 0
+    return new_weights[:used].copy(), new_columns[:used].copy(), new_starts
+
+
+@kernel(fastmath={"contract"})
+def _step(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    values: np.ndarray,
+    nodes: np.ndarray,
+) -> np.ndarray:
+    means = np.zeros((len(nodes), values.shape[1]), values.dtype)
+    for place, node in enumerate(nodes):
+        mean, total = means[place], weights[starts[node] : starts[node + 1]].sum()
+        for edge in range(starts[node], starts[node + 1]):
+            share, other = weights[edge] / total, values[columns[edge]]
+            for column in range(len(mean)):
+                mean[column] += share * other[column]
+        if total == 0:
+            mean[:] = values[node]
+    return means
+
+
+@kernel
+def _share_inside(
+    starts: np.ndarray, columns: np.ndarray, weights: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    shares = np.ones(len(labels))
+    for node in range(len(labels)):
+        inside = total = 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            inside += weights[edge] * (labels[columns[edge]] == labels[node])
+            total += weights[edge]
+        if total:
+            shares[node] = inside / total
+    return shares
