@@ -1,8 +1,8 @@
-"""The commands run, init and list."""
+"""The commands run, export, init and list."""
 
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -25,7 +25,7 @@ def run(
 
     IMAGES is a folder, zip or tar; without it, the paper is reproduced on Wang. Results go to
     results/ in this folder, and config.yaml is read if it is here. Targets: paper, leaderboard,
-    sensitivity, sigma, keywords, verify, demo.
+    sweep, sensitivity, sigma, keywords, verify, demo.
     """
     from snakemake.cli import main  # the other commands start sooner without these
 
@@ -36,6 +36,28 @@ def run(
     except InputError as error:
         _stop(error)
     main([*arguments, "--snakefile", str(HOME / "Snakefile")])
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(help="The collection, as in results/NAME.")],
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    feature: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
+    algorithm: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Copy the images; by default, link.")
+    ] = False,
+) -> None:
+    """Write a folder of images for each cluster, and clusters.csv. No original is changed."""
+    from hscbench.planning import export as exporting
+
+    try:
+        results = exporting.find_results(name)
+        method = exporting.choose_method(results, feature, algorithm)
+        images, clusters = exporting.export(results, method, folder.expanduser(), copy)
+    except (InputError, OSError) as error:
+        _stop(error)
+    print(f"Wrote {images:,} images in {clusters:,} clusters, by {method}, to {folder}.")
 
 
 @app.command()
@@ -53,7 +75,8 @@ def init() -> None:
 
 @app.command("list")
 def list_methods() -> None:
-    """Name the features, algorithms and distances, with those of this folder's config.yaml."""
+    """Name the features, algorithms, collections and distances, with config.yaml's own."""
+    from hscbench.datasets.registry import COLLECTIONS
     from hscbench.distances.registry import METRICS
     from hscbench.planning.config import load_settings
     from hscbench.planning.methods import Methods
@@ -68,6 +91,8 @@ def list_methods() -> None:
         print(f"  {name:14}{feature.about} [{feature.metric}]")
     print("Algorithms")
     for name, algorithm in methods.algorithms.items():
-        print(f"  {name:14}{algorithm.about}{' [dense]' if algorithm.matrices else ''}")
+        if methods.variant(name).base == name:
+            print(f"  {name:14}{algorithm.about}{' [dense]' if algorithm.matrices else ''}")
     print("  A dense algorithm holds a matrix of all pairs of images.")
+    print(f"Named collections\n  {', '.join(COLLECTIONS)}")
     print(f"Distances\n  {', '.join(METRICS)}")

@@ -1,6 +1,6 @@
 """Every built-in feature. A new one is one file and one entry here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hscbench.features.extractor import Takes
@@ -28,22 +28,43 @@ class Feature:
         require_extra("a chosen feature", self.extra, self.imports)
 
 
+# What all pretrained models share. Its parameter `model` names one.
+MODEL = Feature(
+    "hscbench.features.models.embedding:embed",
+    "your own model",
+    metric="cosine",
+    signed=True,
+    pretrained=True,
+    extra="dinov2",
+    imports=("torch", "transformers"),
+)
+
 FEATURES = {
-    "ehd": Feature("hscbench.features.ehd:ehd", "MPEG-7 edge histogram, 150 values"),
+    "ehd": Feature(
+        "hscbench.features.ehd:ehd", "the MPEG-7 histogram of edges by direction and place"
+    ),
     "ehd80": Feature(
-        "hscbench.features.ehd:ehd80", "its 80 local bins, not quantised", by_default=False
+        "hscbench.features.ehd:ehd80", "ehd's 80 local bins, not quantised", by_default=False
     ),
     "invariant": Feature(
-        "hscbench.features.invariant:invariant", "invariant feature histogram", tolerance=0.001
+        "hscbench.features.invariant:invariant",
+        "a histogram of local colour that rotation does not change",
+        tolerance=0.001,
     ),
     "relational": Feature(
-        "hscbench.features.relational:relational", "invariant relational histogram", tolerance=0.002
+        "hscbench.features.relational:relational",
+        "a histogram of local changes in brightness, whatever the rotation",
+        tolerance=0.002,
     ),
     "tamura": Feature(
-        "hscbench.features.tamura:tamura", "Tamura texture histogram", tolerance=0.02
+        "hscbench.features.tamura:tamura",
+        "Tamura's histogram of coarseness, contrast and direction",
+        tolerance=0.02,
     ),
-    "color": Feature("hscbench.features.color:color", "RGB histogram"),
-    "lbp": Feature("hscbench.features.lbp:lbp", "local binary pattern histograms"),
+    "color": Feature("hscbench.features.color:color", "the histogram of RGB colours"),
+    "lbp": Feature(
+        "hscbench.features.lbp:lbp", "histograms of fine texture, by local binary patterns"
+    ),
     "fused": Feature(
         "hscbench.features.fused:fuse",
         "the hand-made descriptors, combined without labels",
@@ -51,13 +72,31 @@ FEATURES = {
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp"),
         signed=True,
     ),
-    "dinov2": Feature(
-        "hscbench.features.dinov2:dinov2",
-        "DINOv2-small, pretrained (the dinov2 extra)",
-        metric="cosine",
-        signed=True,
-        pretrained=True,
-        extra="dinov2",
-        imports=("torch", "transformers"),
+    "pixels": Feature(
+        "hscbench.features.pixels:pixels",
+        "the pixels, at up to 32×32",
+        takes="collection",
+        metric="euclidean",
+        by_default=False,
+    ),
+    "hog": Feature(
+        "hscbench.features.hog:hog",
+        "histograms of oriented gradients",
+        metric="euclidean",
+        by_default=False,
+    ),
+    "dinov2": replace(
+        MODEL,
+        function="hscbench.features.dinov2:dinov2",
+        about="DINOv2-small, pretrained (the dinov2 extra)",
+    ),
+    "resnet50": replace(
+        MODEL,
+        about="ResNet-50, pretrained on ImageNet (the dinov2 extra)",
+        parameters={
+            "model": "microsoft/resnet-50",
+            "revision": "34c2154c194f829b11125337b98c8f5f9965ff19",
+        },
+        by_default=False,
     ),
 }

@@ -32,7 +32,7 @@ def _results_of(subject: Subject) -> str:
     for study in subject.request.asked:
         section = read_json(folder.section(study), Section)
         tables.append(_shortened(folder.table(STUDIES[study].tables[0], "md")))
-        sentences += [section.finding_text, *section.warnings]
+        sentences += [f"{section.headline_text} {section.finding_text}".strip(), *section.warnings]
     census, source = read_json(folder.census, Census), read_json(folder.source, Source)
     sentences += notices_of(census)
     if source.root is None and source.failures:
@@ -48,7 +48,9 @@ def _results_of(subject: Subject) -> str:
 
 def results(run: Invocation) -> str:
     parts = [_results_of(subject) for subject in run.active if subject.request.asked]
-    return "\n".join(parts + (["", _shortened(RANKS[1])] if run.ranked else []))
+    if run.ranked:
+        parts += ["", _shortened(RANKS[1]), f"Open {SUMMARY.report} for all the collections."]
+    return "\n".join(parts)
 
 
 def errors(run: Invocation, started: float) -> list[str]:

@@ -1,16 +1,14 @@
 """Strips of thumbnails."""
 
-import base64
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from PIL import Image
 
 from hscbench.datasets.files import File
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.datasets.images.reader import decode
+from hscbench.datasets.opening import open_image
 from hscbench.support.parallel import thread_map
 
 PER_STRIP = 10
@@ -24,19 +22,16 @@ class Sheets:
     save: Callable[[str, bytes], None]  # takes a file's name and content
 
     def _thumbnail(self, file: File) -> Image.Image:
-        image = Image.fromarray(decode(file.path, replace(self.options, max_side=_WIDTH - 2))[0])
+        image = Image.fromarray(open_image(file, replace(self.options, max_side=_WIDTH - 2))[0])
         image.thumbnail((_WIDTH - 2, _HEIGHT))
         return image
 
-    def strip(self, images: list[File], name: str) -> dict[str, Any]:
-        """Save up to PER_STRIP images side by side, and describe the strip for the report."""
+    def strip(self, images: list[File], name: str) -> bytes:
+        """Save up to PER_STRIP images side by side, as a JPEG, and return it."""
         sheet = Image.new("RGB", (PER_STRIP * _WIDTH, _HEIGHT), "white")
         for place, small in enumerate(thread_map(self._thumbnail, images)):
             corner = (place * _WIDTH + (_WIDTH - small.width) // 2, (_HEIGHT - small.height) // 2)
             sheet.paste(small, corner)
         sheet.save(encoded := io.BytesIO(), "JPEG", quality=70)
         self.save(f"{name}.jpg", encoded.getvalue())
-        return {
-            "jpeg": base64.b64encode(encoded.getvalue()).decode(),
-            "images": [{"id": image.id, "label": image.label} for image in images],
-        }
+        return encoded.getvalue()

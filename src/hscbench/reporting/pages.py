@@ -1,119 +1,123 @@
-"""Puts the sections together as report.html and paper.tex."""
+"""Puts sections together as report.html: one file, which needs no network."""
 
 import base64
+import hashlib
 import json
-import re
+from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from hscbench.datasets.census import Census
-from hscbench.reporting.markup import LONG_TABLE, Table, latex
-from hscbench.reporting.section import Section, notices_of
+from hscbench.datasets.files import NOT_SELECTED
+from hscbench.reporting.glossary import Glossary
+from hscbench.reporting.markup import Table
+from hscbench.reporting.rendering import environment
+from hscbench.reporting.section import Explorer, Member, Section, Sheet, notices_of
 
 _MOST_AUDIT_ROWS = 300
-_DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+_URGENCY = ["unreadable", "duplicate", "ignored", "converted"]
+_PAGE_SCRIPTS = ["page.js"]
+_EXPLORER_SCRIPTS = [
+    "collection.js",
+    "images.js",
+    "map.js",
+    "charts.js",
+    "oddities.js",
+    "explorer.js",
+]
 
 
-def _render(template: str, options: dict[str, Any], **values: Any) -> str:
-    environment = Environment(
-        loader=PackageLoader("hscbench.reporting"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        **options,
+@dataclass(frozen=True)
+class RunFacts:
+    census: Census
+    audit: dict[str, list[str]]
+    provenance: dict[str, Any]
+    changed: list[str]  # the settings that are not at their defaults
+    failures: list[str]
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def _picture(file: Path) -> dict[str, Any]:
+    with Image.open(file) as picture:  # of 300 dots an inch
+        return {
+            "png": _base64(file.read_bytes()),
+            "width": picture.width // 2,
+            "height": picture.height // 2,
+        }
+
+
+def _page(
+    template: str,
+    sections: list[Section],
+    pictures: dict[str, Path],
+    scripts: list[str],
+    **values: Any,
+) -> str:
+    folder = files("hscbench.reporting") / "templates"
+    script = "".join((folder / name).read_text("utf-8") for name in scripts)
+    templates = environment(autoescape=True)
+    templates.filters["base64"] = _base64
+    templates.globals |= {
+        "glossary": Glossary({name: text for s in sections for name, text in s.about.items()}),
+        "pictures": {name: _picture(file) for name, file in pictures.items()},
+    }
+    digest = _base64(hashlib.sha256(script.encode()).digest())  # the page may run no other script
+    return templates.get_template(template).render(script=script, script_digest=digest, **values)
+
+
+def _audit(audit: dict[str, list[str]]) -> tuple[Table, int]:
+    rows = [
+        list(row)
+        for row in zip(*audit.values(), strict=True)
+        if row[1] != "ok" and row[2] != NOT_SELECTED
+    ]
+    rows.sort(key=lambda row: _URGENCY.index(row[1]))
+    return Table("audit", "", "", ["File", "Status", "Detail"], rows[:_MOST_AUDIT_ROWS], 3), len(
+        rows
     )
-    environment.filters["latex"] = latex
-    return environment.get_template(template).render(Table=Table, **values)
 
 
-def _png_width(file: Path) -> int:
-    with Image.open(file) as picture:
-        return picture.width
+def _settings(parameters: dict[str, Any], keys: list[str]) -> Table:
+    def text(value: Any) -> str:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    rows = [[key, text(parameters[key])] for key in keys if key in parameters]
+    return Table("settings", "", "", ["Setting", "Value"], rows, 2)
 
 
 def report_html(
     sections: dict[str, Section],
-    galleries: dict[str, Any],
     pictures: dict[str, Path],
-    audit: dict[str, list[str]],
-    census: Census,
-    provenance: dict[str, Any],
-    failures: list[str],
+    sheets: dict[str, list[Sheet]],
+    explorer: Explorer | None,
+    run: RunFacts,
 ) -> str:
-    rows = [row for row in zip(*audit.values(), strict=True) if row[1] != "ok"]
-    urgency = ["unreadable", "duplicate", "ignored", "converted"]
-    rows.sort(key=lambda row: urgency.index(row[1]))
-    return _render(
+    audit, remarks = _audit(run.audit)
+    return _page(
         "report.html",
-        {"autoescape": True},
-        sections=sections,
-        galleries=galleries,
-        pictures={
-            name: base64.b64encode(file.read_bytes()).decode() for name, file in pictures.items()
-        },
-        widths={name: _png_width(file) // 2 for name, file in pictures.items()},
-        audit_rows=rows[:_MOST_AUDIT_ROWS],
-        audit_total=len(rows),
-        census=census,
-        provenance=provenance,
-        provenance_text=json.dumps(provenance, indent=2, ensure_ascii=False),
-        notices=[*failures, *notices_of(census)],
+        list(sections.values()),
+        pictures,
+        _PAGE_SCRIPTS + (_EXPLORER_SCRIPTS if explorer else []),
+        studies=sections,
+        sheets=sheets,
+        explorer=explorer,
+        audit=audit,
+        remarks=remarks,
+        changed=_settings(run.provenance["parameters"], run.changed),
+        census=run.census,
+        provenance=run.provenance,
+        provenance_text=json.dumps(run.provenance, indent=2, ensure_ascii=False),
+        notices=[*run.failures, *notices_of(run.census)],
     )
 
 
-def macro_names(names: list[str]) -> dict[str, str]:
-    """`ari_ehd80_hsc` becomes `hscAriEhdEightZeroHsc`: a macro's name is letters alone."""
-    macros: dict[str, str] = {}
-    for name in dict.fromkeys(names):
-        words = re.findall(r"[A-Za-z]+|[0-9]", name)
-        macro = "hsc" + "".join(_DIGITS[int(w)] if w.isdigit() else w.capitalize() for w in words)
-        while macro in macros.values():
-            macro += "Again"
-        macros[name] = macro
-    return macros
-
-
-def paper_tex(
-    sections: list[Section],
-    pictures: dict[str, str],
-    name: str,
-    census: Census,
-    clusters: int,
-    failures: list[str],
-) -> tuple[str, str]:
-    """A document whose prose cites every number by a macro, and the file that defines them."""
-    numbers = {"collection": name, "images": f"{census.images:,}", "clusters": f"{clusters:,}"}
-    for section in sections:
-        numbers |= {key: text for key, text in section.numbers.items() if key not in numbers}
-    notices = [*failures, *notices_of(census)]
-    macros = macro_names(list(numbers))
-
-    def prose(template: str) -> str:
-        pieces = re.split(r"\{(\w+)\}", template)
-        return "".join(f"\\{macros[p]}{{}}" if i % 2 else latex(p) for i, p in enumerate(pieces))
-
-    delimiters = {
-        "block_start_string": "<%",
-        "block_end_string": "%>",
-        "comment_start_string": "<#",
-    }
-    delimiters |= {"variable_start_string": "<<", "variable_end_string": ">>"}
-    text = latex(msgspec.json.encode([sections, numbers, notices]).decode())
-    document = _render(
-        "paper.tex",
-        delimiters,
-        sections=sections,
-        prose=prose,
-        notices=notices,
-        pictures=pictures,
-        clusters=clusters,
-        unusual={c: f"{ord(c):04X}" for c in sorted(set(text)) if not c.isascii()},
-        long_table=LONG_TABLE,
+def summary_html(section: Section, members: list[Member], pictures: dict[str, Path]) -> str:
+    return _page(
+        "summary.html", [section], pictures, _PAGE_SCRIPTS, section=section, members=members
     )
-    definitions = (f"\\newcommand{{\\{macros[n]}}}{{{latex(v)}}}\n" for n, v in numbers.items())
-    return document, "".join(definitions)
