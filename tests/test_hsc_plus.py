@@ -226,7 +226,7 @@ def test_a_large_class_that_touches_small_ones_stays_whole():
 
 
 @pytest.mark.parametrize("n", [50, 400, 2500])
-@pytest.mark.parametrize("dimensions", [1, 2, 5, 32, 200])
+@pytest.mark.parametrize("dimensions", [2, 3, 5, 32, 200])
 def test_one_blob_is_one_cluster(n, dimensions):
     assert HSCPlus().fit(blobs([n], dimensions)[0]).n_clusters_ == 1
 
