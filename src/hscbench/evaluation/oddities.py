@@ -35,7 +35,9 @@ def near_duplicates(pixels: list[str], rows: np.ndarray, signatures: np.ndarray)
     distinct = distinct[signatures[distinct].any(axis=1)]
     if len(distinct) > 1:
         count = min(_TWINS_TRIED, len(distinct) - 1)
-        neighbours, distances = nearest_neighbours(signatures[distinct], count, "cosine")
+        neighbours, distances = nearest_neighbours(
+            signatures[distinct], count, "cosine", exact=False
+        )
         one, place = np.nonzero(distances < 1 - ALIKE)
         pairs.append(rows[distinct[np.stack([one, neighbours[one, place]])]])
     links = np.hstack(pairs)

@@ -77,7 +77,7 @@ class Leiden(Clusterer):
         if len(distinct) > 1:
             seed = check_random_state(self.random_state).randint(2**31 - 1)
             count = min(self.n_neighbors, len(distinct)) - 1
-            graph = fuzzy_graph(*nearest_neighbours(X[distinct], count, self.metric))
+            graph = fuzzy_graph(*nearest_neighbours(X[distinct], count, self.metric, exact=False))
             labels = self._search(_without_ties(graph, seed), seed)
         self.labels_ = in_order_of_appearance(labels[row_of])
         return self

@@ -86,7 +86,7 @@ def partition(
 
 
 def neighbours_of(X: np.ndarray, metric: str) -> Graph:
-    return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric)
+    return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric, exact=False)
 
 
 def flat_map(X: np.ndarray, neighbours: np.ndarray) -> list[list[int]]:
