@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageEnhance
 from skimage import data
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_digits, make_blobs
 
 from hscbench import nearest_neighbours
 from hscbench.evaluation import geometry
@@ -25,6 +25,15 @@ def test_altered_copies_are_grouped_and_other_pictures_are_not():
     images += [Image.new("L", (9, 9), level) for level in (0, 255, 255)]
     digests, signatures = list("abcdefggb"), np.array([*map(signature, images)])
     assert near_duplicates(digests, np.arange(8), signatures) == [[0, 3, 4], [1, 8], [6, 7]]
+
+
+def test_simple_images_that_are_merely_alike_are_no_copies():
+    digits = (15 * load_digits().images).astype(np.uint8)
+    signatures, rows = (
+        np.array([signature(Image.fromarray(each)) for each in digits]),
+        np.arange(1797),
+    )
+    assert sum(map(len, near_duplicates([*map(str, rows)], rows, signatures))) < 0.05 * len(rows)
 
 
 def test_an_outlier_under_any_feature_is_listed_and_ordinary_rows_are_not():

@@ -8,10 +8,12 @@ from scipy.sparse.csgraph import connected_components
 from hscbench.distances.neighbours import nearest_neighbours
 
 _SIDE = 17
-ALIKE = 0.92  # the correlation of two images' fine changes in brightness
+# One less the correlation of two images' fine changes in brightness. Among simple images such as
+# digits many are alike, so there a pair must also be much nearer than the rest of its neighbours.
+SAME, ALIKE, MUCH_NEARER = 0.01, 0.08, 0.2
 FENCE = 3  # Tukey's far one, in interquartile ranges above the third quartile
 _LEAST_SPREAD = 0.05  # of that quartile; where all are evenly spaced, a hair more is no outlier
-_SPACING_NEIGHBOURS, _TWINS_TRIED = 5, 3
+_SPACING_NEIGHBOURS, _TWINS_TRIED = 5, 20
 
 
 def signature(image: Image.Image) -> np.ndarray:
@@ -38,7 +40,8 @@ def near_duplicates(pixels: list[str], rows: np.ndarray, signatures: np.ndarray)
         neighbours, distances = nearest_neighbours(
             signatures[distinct], count, "cosine", exact=False
         )
-        one, place = np.nonzero(distances < 1 - ALIKE)
+        rest = distances[:, -1:] if count == _TWINS_TRIED else np.inf
+        one, place = np.nonzero(distances < np.clip(MUCH_NEARER * rest, SAME, ALIKE))
         pairs.append(rows[distinct[np.stack([one, neighbours[one, place]])]])
     links = np.hstack(pairs)
     graph = coo_array((np.ones(links.shape[1]), tuple(links)), (len(pixels), len(pixels)))

@@ -67,11 +67,15 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
             ]
             for row in table.itertuples()
         ]
+        intervals = (
+            "Their 95% intervals are for new collections of this kind, and come from "
+            f"{context.repeats.subsamples} {HALVES}. "
+        )
         caption = (
             "Every method, best first: its ARI on the whole collection, and the difference from "
-            "the best of its block. Their 95% intervals are for new collections of this kind, and "
-            f"come from {context.repeats.subsamples} {HALVES}. The interval over seeds is for a "
-            f"random method's mean on these very images. Bold marks the best, {TIES}"
+            f"the best of its block. {intervals if context.repeats.subsamples else ''}The interval "
+            "over seeds is for a random method's mean on these very images. Bold marks the "
+            f"best, {TIES}"
         )
     else:
         header = ["Record", "Silhouette"]

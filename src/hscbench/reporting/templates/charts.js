@@ -63,7 +63,7 @@ function dendrogram(method) {
   const { leaves, links, tallest } = method.tree;
   const [step, span] = [leaves.length <= 20 ? 22 : 12, 240];
   const shapes = leaves.map((number, place) => {
-    const commonest = labelled ? ` ${data.classes[clustersOf(method)[number].commonest]}` : "";
+    const commonest = labelled ? `: ${data.classes[clustersOf(method)[number].commonest]}` : "";
     return rowLabel(`${number}${commonest}`, step * (place + 0.5));
   });
   for (const link of links) {

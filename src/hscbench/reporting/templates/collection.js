@@ -49,6 +49,6 @@ const isMisplaced = (method, image) =>
   clustersOf(method)[method.labels[image]].commonest !== data.labels[image];
 
 function describeCluster({ members, commonest, fitting }) {
-  const share = `${Math.round((100 * fitting) / members.length)}% ${data.classes[commonest]}`;
+  const share = `${Math.round((100 * fitting) / members.length)}% “${data.classes[commonest]}”`;
   return counted(members.length, "image") + (labelled ? `, ${share}` : "");
 }
