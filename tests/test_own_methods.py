@@ -89,7 +89,7 @@ def test_a_failing_method_costs_only_its_own_cells(tmp_path):
             assert failed.text.count(f"hscbench: error: {cause}") == 1
             assert cause in (results / "report.html").read_text("utf-8")
     grid = (
-        frame(results / "tables/leaderboard_grid.csv").set_index("feature").drop(columns="remark")
+        frame(results / "tables/leaderboard_grid.csv").set_index("feature").select_dtypes("number")
     )
     assert set(grid.stack().dropna().index) == {
         ("color", "lbg"),

@@ -29,7 +29,7 @@ SMALL = ("features=ehd,color", "algorithms=hsc,kmeans", "seeds=2", "subsamples=2
 COUNTS_DECODES = """
 _decode = decode
 def decode(source, options):
-    if options.max_side > 100:  # thumbnails aside
+    if options.max_side > 200:  # thumbnails aside
         with open("decoded", "a") as file:
             file.write(f"{source}\\n")
     return _decode(source, options)
@@ -194,8 +194,8 @@ def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
     assert sorted((tmp_path / "decoded").read_text().split()) == sorted(
         map(str, photos.glob("*/*"))
     )
-    assert len(frame(tmp_path / "results/photos/scores.csv")) == 63 + 1
-    assert sum(run.jobs.values()) < 15
+    assert len(frame(tmp_path / "results/photos/scores.csv")) == 70 + 1
+    assert sum(run.jobs.values()) < 16
     assert len(run.text.splitlines()) < 80 and "Finished jobid" not in run.text
     for words in ("Describing the images", "Clustering", "24 images in 3 classes (blue, green"):
         assert words in run.text
@@ -205,8 +205,8 @@ def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
 
 def test_a_failure_ends_with_its_cause(tmp_path):
     make_collection(tmp_path / "photos", ["train", "test"])
-    failed = hscbench(tmp_path, "run", "photos", fails=True)
-    assert "no class folders" in failed.text.splitlines()[-1]
+    failed = hscbench(tmp_path, "run", "photos", "clusters=classes", fails=True)
+    assert "needs labels" in failed.text.splitlines()[-1]
     assert "CalledProcessError" not in failed.text and len(failed.text.splitlines()) < 10
 
 

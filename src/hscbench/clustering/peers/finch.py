@@ -1,5 +1,6 @@
 """FINCH, which merges first neighbours: `finch`."""
 
+from contextlib import redirect_stdout
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -19,8 +20,8 @@ class Finch(Clusterer):
         from finch import FINCH
 
         X = self._vectors(X, self.metric, self.n_clusters)
-        # The seed is for the approximate search that it uses past 20,000 rows.
-        self.labels_ = FINCH(
-            X, req_clust=self.n_clusters, distance=library_metric(self.metric), random_state=0
-        )[2]
+        distance = library_metric(self.metric)
+        with redirect_stdout(None):  # it says when it makes too few clusters, and so do our tables
+            # The seed is for the approximate search that it uses past 20,000 rows.
+            self.labels_ = FINCH(X, req_clust=self.n_clusters, distance=distance, random_state=0)[2]
         return self

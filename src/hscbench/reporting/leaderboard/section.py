@@ -158,7 +158,9 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
         )
     draft = Draft(section, remark_on(context, scores))
     draft.add_table(*grid_table(table, score, context))
-    draft.add_table(_ranking(table, labelled, context), table)
+    unused = [name for name in ("noise", "oracle") if not table[name].any()]
+    data = table.drop(columns=["base", "k", "grid", *unused])
+    draft.add_table(_ranking(table, labelled, context), data)
     draft.add_table(*_clusters(runs, ranking[0], truth))
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
     by_pair = methods.set_index(PAIR)
