@@ -93,3 +93,13 @@ def test_a_model_that_cannot_be_had_stops_the_run_before_any_image_is_read(folde
     result = hscbench(tmp_path, "run", folder / "data/first", "--config", *own, fails=True)
     assert "Cannot load the model nobody/nothing" in result.last_error
     assert "extract" not in result.jobs
+
+
+def test_a_changed_image_is_seen_when_the_model_changes_too(tmp_path):
+    require_packages("transformers")
+    photos = make_collection(tmp_path / "photos", each=2)
+    for side in (28, 42):
+        model = f"parameters={{dinov2: {{side: {side}, precision: float32}}}}"
+        hscbench(tmp_path, "run", photos, "results/photos/features/dinov2.npy", model)
+        assert len(frame(tmp_path / "results/photos/images.csv")) == len([*photos.glob("*/*")])
+        next(photos.glob("*/*")).unlink()

@@ -24,7 +24,9 @@ class Job:
     script: str
     arguments: Mapping[str, object]  # of the script's `main`
     needs: Sequence[Path] = ()  # it reruns when these change
-    waits_for: Sequence[Path] = ()  # these only have to be there
+    # These only have to be there, and must be checkpoints' files. While a job that it waits for is
+    # due, Snakemake overlooks this one's reasons to run; only a checkpoint makes it look again.
+    waits_for: Sequence[Path] = ()
     watches: object = None  # it reruns when this changes, too
     cost: Cost = field(default_factory=Cost)
 

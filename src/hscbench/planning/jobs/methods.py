@@ -38,9 +38,7 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
     names = batches.get(batch, [])
     extractors = [each for each in map(methods.extractor, names) if each.takes == "image"]
     with_model = extra_of(subject, batch) is not None
-    # A model that cannot be had stops the run before any image is read.
-    models = [folder.receipt("fetch_model", each) for each in batches if extra_of(subject, each)]
-    waits_for = [folder.scan_summary, *models] if batch == SHARED else [folder.census]
+    waits_for = [folder.scan_summary] if batch == SHARED else [folder.census]
     arguments = {
         "shard": shard,
         "batch": batch,
@@ -56,7 +54,9 @@ def extract(subject: Subject, shard: str, batch: str) -> Job:
         extra_mb=2000 if any(methods.features[name].pretrained for name in names) else 300,
         threads=4 if (batch == SHARED or with_model) and len(scan.shards) == 1 else 1,
     )
-    needs = [folder.receipt("fetch_model", batch)] if with_model else []
+    # The first to read the images needs every model, so one that cannot be had stops the run early.
+    models = [each for each in batches if extra_of(subject, each) and batch in (SHARED, each)]
+    needs = [folder.receipt("fetch_model", each) for each in models]
     spoilt = subject.spoilt(folder.receipt("extract", shard, batch))
     return Job("extract", arguments, needs, waits_for, spoilt, cost)
 
