@@ -58,7 +58,8 @@ def test_a_method_that_always_wins_is_said_to_and_an_oracle_takes_no_part():
     scores = scores_of(collections, grid, {"own_k": 0})
     assert scores.query("oracle == 1")["algorithm"].tolist() == ["b(p=1)"] * 6 + ["b(p=2)"]
     draft = build(scores, {})
-    assert "by a, and lies beyond the critical difference from c (p" in draft.section.finding_text
+    assert draft.section.headline_text.startswith("a ranks first")
+    assert "is ahead of c beyond noise" in draft.section.headline_text
     assert draft.figures["critical_difference"]["ties_with_next"].tolist() == [1, 1, 0]
     table = draft.section.tables[0]
     assert [row[0] for row in table.rows] == ["a", "b", "c", "own_k", "b (oracle)"]
@@ -71,5 +72,5 @@ def test_methods_that_take_turns_are_not_said_to_differ():
         f"set{n}": dict(zip("abc", np.roll([0.1, 0.2, 0.3], n), strict=True)) for n in range(7)
     }
     draft = build(scores_of(turns), {})
-    assert "not shown to differ" in draft.section.finding_text
+    assert "not shown to differ" in draft.section.headline_text
     assert draft.figures["critical_difference"]["ties_with_next"].tolist() == [2, 1, 0]

@@ -39,6 +39,7 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
     """What departs from the defaults, and who made other clusters than were asked for."""
     changed = "; ".join(f"{name} with {how}" for name, how in context.departures.items())
     sentences = [f"Not the defaults: {changed}."] if changed else []
+    noise = []
     for name, rows in [] if scores is None else scores.groupby("algorithm", sort=False):
         counts, asked = rows["clusters"], context.counts.get(name, 0)
         if asked and (counts != asked).any():
@@ -46,10 +47,9 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
             noun = "cluster" if span == "1" else "clusters"
             sentences.append(f"{name} made {span} {noun}, where {asked:,} were asked for.")
         if rows["noise"].max() > 0:
-            sentences.append(
-                f"{name} called {_span(rows['noise'], '{:.0%}')} of the images noise; each took "
-                "the cluster of its nearest other."
-            )
+            noise.append(f"{name} {_span(rows['noise'], '{:.0%}')}")
+    if noise:
+        sentences.append(f"Noise, which joined its nearest cluster: {'; '.join(noise)}.")
     return " ".join(sentences)
 
 

@@ -90,4 +90,4 @@ class Member:
     @property
     def description(self) -> str:
         sentences = [f"{self.census.found}.", *notices_of(self.census), *self.warnings, self.remark]
-        return " ".join(filter(None, sentences))
+        return " ".join(f"{each.removesuffix('.')}." for each in sentences if each)

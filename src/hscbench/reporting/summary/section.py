@@ -15,7 +15,7 @@ from hscbench.reporting.summary.tables import SHOWN, ranks_table, scores_table, 
 def _tests(scores: pd.DataFrame) -> dict[str, Friedman]:
     """One for each feature. A collection's features are not independent, so they are not pooled."""
     tests = {
-        f"{feature}, {in_words(k)}": friedman(
+        f"{feature} with {in_words(k)}": friedman(
             ranks_of(rows[rows["k"] == k].assign(algorithm=rows["base"]))
         )
         for feature, rows in competing(scores).groupby("feature", sort=False)
@@ -42,12 +42,10 @@ def _sentence(title: str, test: Friedman, numbers: dict[str, str]) -> str:
     if test.p > LEVEL:
         verdict = f"but the methods are not shown to differ (p {{{key}_p}})"
     elif behind:
-        verdict = f"and lies beyond the critical difference from {{{key}_behind}} (p {{{key}_p}})"
+        verdict = f"and is ahead of {{{key}_behind}} beyond noise (Friedman's p {{{key}_p}})"
     else:
         verdict = f"and the methods differ (p {{{key}_p}}), but no two by the critical difference"
-    return (
-        f"On {{{key}_title}}, the best mean rank is {{{key}_rank}}, by {{{key}_leader}}, {verdict}."
-    )
+    return f"{{{key}_leader}} ranks first on {{{key}_title}} (mean {{{key}_rank}}), {verdict}."
 
 
 def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
@@ -102,10 +100,11 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
     for feature, rows in table.groupby("feature", sort=False):
         draft.add_table(*scores_table(feature, rows))
     draft.add_table(*ranks_table(scores))
-    section.finding = " ".join(_sentence(*each, section.numbers) for each in tests.items()) or (
+    section.headline, *others = [_sentence(*each, section.numbers) for each in tests.items()] or [
         f"The methods are not tested against each other: that takes {FEWEST} labelled "
         f"collections with a feature in common, and {FEWEST} methods that ran on them all."
-    )
+    ]
+    section.finding = " ".join(others)
     if tests:
         _add_tests(draft, tests)
         section.plot = _plot(tests)
