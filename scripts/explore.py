@@ -13,6 +13,7 @@ from hscbench.planning.paths import Folder
 from hscbench.planning.store import admitted_images, sheet_writer
 from hscbench.reporting.cluster_sheets import write_cluster_sheets
 from hscbench.reporting.contact_sheets import Sheets
+from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.reporting.explorer.contents import (
     Contents,
     flat_map,
@@ -21,7 +22,7 @@ from hscbench.reporting.explorer.contents import (
     packed,
     partition,
 )
-from hscbench.reporting.explorer.thumbnails import BUDGET, MOST, Thumbnails
+from hscbench.reporting.explorer.thumbnails import BUDGET, Thumbnails
 from hscbench.reporting.section import Section
 from hscbench.support.storage import read_json, write_json
 
@@ -34,7 +35,10 @@ def main(
     with_pictures: bool,
 ) -> None:
     images = admitted_images(folder)
-    truth, mapped = Truth.of([image.label for image in images]), sample_rows(len(images), MOST)
+    truth, mapped = (
+        Truth.of([image.label for image in images]),
+        sample_rows(len(images), MOST_THUMBNAILS),
+    )
     rankings = {study: read_json(folder.section(study), Section).ranking for study in studies}
     pairs = list(dict.fromkeys(chain(*rankings.values())))
     partitions, graphs, maps = {}, {}, {}

@@ -57,6 +57,13 @@ def test_conda_environments_change_when_a_lock_file_does():
         assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
+def test_named_collections_are_found_as_others_spell_them(folder):
+    (folder / "data/FashionMNIST").mkdir(parents=True)
+    run = invoke(dataset="mnist,fashion_mnist", data_dir="data", split="test")
+    assert asked(run) == {"mnist": ["leaderboard"], "fashion_mnist": ["leaderboard"]}
+    assert [each.place for each in run.active] == [None, str(folder / "data/FashionMNIST")]
+
+
 def test_your_own_method_takes_the_place_of_a_newer_built_in(folder):
     (folder / "theirs.csv").touch()
     own = {"own_features": {"hog": "numpy:ravel"}, "cluster_tables": {"leiden": "theirs.csv"}}

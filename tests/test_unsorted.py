@@ -89,10 +89,10 @@ def test_files_of_one_name_are_kept_apart(names):
 def test_a_sample_of_thumbnails_and_none_at_all(folder, tmp_path):
     home = copy_checkout(tmp_path / "home")
     for name, old, new in (
-        ("thumbnails", "MOST = 12_000", "MOST = 30"),
-        ("contents", "= 150", "= 2"),
+        ("context", "= 12_000", "= 30"),
+        ("explorer/contents", "= 150", "= 2"),
     ):
-        file = home / f"src/hscbench/reporting/explorer/{name}.py"
+        file = home / f"src/hscbench/reporting/{name}.py"
         file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
     shutil.copytree(folder / "photos", tmp_path / "photos")
     report, config = tmp_path / "results/photos/report.html", ["features=color", "algorithms=ward"]

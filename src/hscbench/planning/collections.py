@@ -81,8 +81,11 @@ def local_copy(name: str, collection: Collection, settings: Settings) -> str | N
     if (key := COLLECTIONS[name].copy_setting) and (copy := getattr(settings, key)):
         return existing(key, copy, folder_allowed=True)
     if settings.data_dir:
-        folder = Path(existing("data_dir", settings.data_dir, folder_allowed=True), name)
-        return str(folder) if folder.is_dir() else None
+        folder = Path(existing("data_dir", settings.data_dir, folder_allowed=True))
+        # Debian and torchvision spell it fashion-mnist and FashionMNIST.
+        spellings = re.compile(name.replace("_", "[_-]?"), re.IGNORECASE)
+        found = (each for each in (folder / name, *sorted(folder.glob("*"))) if each.is_dir())
+        return next((str(each) for each in found if spellings.fullmatch(each.name)), None)
     return None
 
 

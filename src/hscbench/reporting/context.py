@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from hscbench.clustering.method import Pair, Repeats, Variant
 
+MOST_THUMBNAILS = 12_000  # of more images, a sample has them and is on the map
+
 
 @dataclass(frozen=True)
 class Context:

@@ -9,12 +9,13 @@ from hscbench.planning.invocation import Invocation
 from hscbench.planning.jobs.job import Job
 from hscbench.planning.jobs.methods import all_receipts, cluster_receipts, feature_receipts
 from hscbench.planning.paths import RANKS, SUMMARY, SUMMARY_PAGES, Folder
+from hscbench.planning.plan import SMALL
 from hscbench.planning.resources import Cost, largest_mb
 from hscbench.planning.settings import Settings
 from hscbench.planning.spoilage import spoilt_at
 from hscbench.planning.studies import STUDIES
 from hscbench.planning.subject import Subject
-from hscbench.reporting.context import Context, Look
+from hscbench.reporting.context import MOST_THUMBNAILS, Context, Look
 from hscbench.support.fingerprint import PACKAGE, digest, module_digest
 
 
@@ -103,7 +104,7 @@ def gallery(subject: Subject, study: str) -> Job:
 
 def thumbnails(subject: Subject) -> Job:
     census = subject.plan.census
-    cost = Cost(min(census.images, 12_000), seconds_per_image=0.2, extra_mb=500, threads=2)
+    cost = Cost(min(census.images, MOST_THUMBNAILS), seconds_per_image=0.2, extra_mb=500, threads=4)
     arguments = {"options": subject.scan.options}
     return Job("thumbnails", arguments, [], [subject.folder.census], census.content, cost)
 
@@ -127,7 +128,8 @@ def explore(subject: Subject) -> Job:
     needs = [file for each in studies for file in (folder.section(each), *_results(subject, each))]
     needs += [folder.thumbnails] if plan.census.photos else []
     megabytes = 500 + 6 * largest_mb([*map(folder.feature, features)])
-    cost = Cost(plan.census.images, 0.02 * len(features), extra_mb=megabytes, threads=2)
+    threads = 4 if plan.census.images > SMALL else 1  # a small one runs beside the drawing
+    cost = Cost(plan.census.images, 0.02 * len(features), extra_mb=megabytes, threads=threads)
     return Job("explore", arguments, needs, cost=cost)
 
 

@@ -1,6 +1,7 @@
 """Thumbnails that fit a page, however many images there are."""
 
 import io
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,13 +16,12 @@ from hscbench.evaluation.oddities import signature
 from hscbench.support.parallel import thread_map
 from hscbench.support.storage import whole
 
-MOST = 12_000  # images; of more, a sample has thumbnails
 BUDGET = 14_000_000  # bytes; as text they take a third more
-_SIDES = ((2_000, 192), (5_000, 128), (MOST, 96))  # up to so many images
+_SIDES = ((2_000, 192), (5_000, 128), (math.inf, 96))  # up to so many images
 
 
 def side_for(count: int) -> int:
-    return next(side for most, side in _SIDES if min(count, MOST) <= most)
+    return next(side for most, side in _SIDES if count <= most)
 
 
 def _encoded(image: Image.Image) -> bytes:
