@@ -7,7 +7,6 @@ suit what they meet in a few of scikit-image's photos.
 """
 
 import hashlib
-import os
 from collections.abc import Callable
 from importlib.resources import as_file, files
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from hscbench.datasets.images.reader import read_image
-from hscbench.features.models._onnx_graph import INPUT, RUNTIME, Graph
+from hscbench.features.models._onnx_graph import INPUT, RUNTIME, Graph, largest_weight, session_of
 from hscbench.features.models.network import Network
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.parallel import one_blas_thread
@@ -69,8 +68,8 @@ def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
 
 
 class _Translation(Graph):
-    def __init__(self, module: Any, pixels: Any) -> None:
-        super().__init__()
+    def __init__(self, module: Any, pixels: Any, largest: int) -> None:
+        super().__init__(largest)
         self.module, self.met = module, _inputs_met(module, pixels)
         self.turn = _rotation(module.config.hidden_size)
         self.of_a_blank = _array(module.embeddings(0 * pixels[:1])) @ self.turn
@@ -145,22 +144,17 @@ def suits(network: Network) -> bool:
 
 def int8_form(network: Network) -> Callable[[np.ndarray], np.ndarray]:
     """In place of `network.run`, for one image at a time. The graph is kept in the cache."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else the library reports its use to its maker
-    from onnxruntime import InferenceSession, SessionOptions
-
     module, pixels, content = network.module, _sample_pixels(network), hashlib.sha256()
     for tensor in (pixels, *module.parameters()):
         content.update(_array(tensor).tobytes())
     heads, patch = module.config.num_attention_heads, module.config.patch_size
-    key = digest(content.hexdigest(), heads, module_digest(__name__))
+    key = digest(content.hexdigest(), heads, largest := largest_weight(), module_digest(__name__))
     if (file := cache_folder() / "networks" / f"{key}.onnx").exists():
         graph = file.read_bytes()
     else:
         with one_blas_thread():
-            write_cached(file, graph := _Translation(module, pixels).whole())
-    options = SessionOptions()
-    options.intra_op_num_threads = 1
-    session = InferenceSession(graph, options, ["CPUExecutionProvider"])
+            write_cached(file, graph := _Translation(module, pixels, largest).whole())
+    session = session_of(graph)
     down, across = (side // patch for side in pixels.shape[2:])
 
     def run(pixels: np.ndarray) -> np.ndarray:

@@ -1,16 +1,16 @@
 """A graph for ONNX Runtime, written node by node. A value is its name."""
 
+import os
 from typing import Any
 
 import numpy as np
 
 RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 INPUT = "x"
-_LARGEST_WEIGHT = 64  # times a pair of 8-bit inputs, it still fits the 16-bit sums of AVX2
 _DAMPING = 0.05
 
 
-def _rounded(weight: np.ndarray, samples: np.ndarray) -> np.ndarray:
+def _rounded(weight: np.ndarray, samples: np.ndarray, largest: int) -> np.ndarray:
     """Row by row, each making up for the errors before it as far as inputs like these allow."""
     moments = (samples.T @ samples).astype(float)
     moments += np.eye(len(moments)) * _DAMPING * moments.diagonal().mean()
@@ -18,13 +18,14 @@ def _rounded(weight: np.ndarray, samples: np.ndarray) -> np.ndarray:
     rounded, errors = np.empty(weight.shape, np.int8), np.empty(weight.shape, np.float32)
     for row in range(len(weight)):
         wanted = weight[row] - carry[row, :row] @ errors[:row]
-        rounded[row] = wanted.round().clip(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)
+        rounded[row] = wanted.round().clip(-largest, largest)
         errors[row] = (wanted - rounded[row]) / carry[row, row]
     return rounded
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, largest_weight: int) -> None:
+        self._largest = largest_weight
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -49,8 +50,8 @@ class Graph:
         """x @ weight + bias; in integers, if there are samples of x to round the weights by."""
         if samples is None:
             return self.op("Add", self.op("MatMul", x, weight), bias)
-        scale = np.abs(weight).max(axis=0) / _LARGEST_WEIGHT + 1e-30
-        rounded = _rounded(weight / scale, samples)
+        scale = np.abs(weight).max(axis=0) / self._largest + 1e-30
+        rounded = _rounded(weight / scale, samples, self._largest)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=RUNTIME)
 
     def serialised(self, result: str) -> bytes:
@@ -62,3 +63,21 @@ class Graph:
         graph = helper.make_graph(self._nodes, "network", [first], [last], self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+
+
+def session_of(graph: bytes) -> Any:
+    """On one thread."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else the library reports its use to its maker
+    from onnxruntime import InferenceSession, SessionOptions
+
+    options = SessionOptions()
+    options.intra_op_num_threads = 1
+    return InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def largest_weight() -> int:
+    """127 where this processor sums such products exactly. Without VNNI, x86 adds pairs of them in
+    16 bits, which hold no more than 64 allows."""
+    graph, ones = Graph(127), np.ones((64, 64), np.float32)
+    session = session_of(graph.serialised(graph.affine(INPUT, ones, 0 * ones[0], ones)))
+    return 127 if np.allclose(session.run(None, {INPUT: ones})[0], len(ones), rtol=1e-3) else 64
