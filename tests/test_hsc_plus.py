@@ -186,7 +186,7 @@ def test_leiden_finds_the_least_loss_of_a_small_graph(price, seed):
 
 def test_the_graph_is_symmetric_and_keeps_islands_apart():
     X, y = blobs([50, 10])
-    ties = neighbour_graph([nearest_neighbours(X, 30)[0]], [1], y).ties.toarray()
+    ties = neighbour_graph([nearest_neighbours(X, 30)], [1], y).ties.toarray()
     assert np.array_equal(ties, ties.T) and ties.sum() == pytest.approx(1)
     assert not ties[np.not_equal.outer(y, y)].any()
 

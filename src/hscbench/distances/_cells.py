@@ -15,10 +15,11 @@ from hscbench.support.groups import group_means, without_gaps
 from hscbench.support.jit import kernel
 from hscbench.support.parallel import thread_map
 
-VISITS = 8  # the cells that a query visits, of about √n
+VISITS = 6  # the cells that a query visits, of about √n
 TRAINING_ROWS, TRAINING_ROUNDS = 32, 4  # of k-means; the rows are for each cell
 QUERIES_AT_ONCE = 2048
 TILE_HEIGHT = 64
+STRIDE = 16  # a whole number of them fill a panel
 
 
 class Cells(NamedTuple):
@@ -114,11 +115,16 @@ def _visit(
     """Offer each cell's rows to its visitors, whose run in `visitors` stops at `ends[cell]`."""
     packed, width = cells.packed, cells.packed.panels.shape[2]
     tile = np.empty((TILE_HEIGHT, TILE), queries.rows.dtype)
+    gathered = np.empty((TILE_HEIGHT, queries.rows.shape[1]), tile.dtype)
     for cell in range(len(ends)):
         end = cells.starts[cell] + cells.sizes[cell]
         for top in range(ends[cell - 1] if cell else 0, ends[cell], TILE_HEIGHT):
             asking = visitors[top : min(top + TILE_HEIGHT, ends[cell])]
-            rows, row_own = queries.rows[asking], queries.own[asking]
+            rows, row_own = gathered[: len(asking)], queries.own[asking]
+            for row in range(len(rows)):  # Numba's own indexing by an array is much slower
+                target, source = rows[row], queries.rows[asking[row]]
+                for d in range(len(source)):
+                    target[d] = source[d]
             for start in range(cells.starts[cell], end, TILE):
                 stop = min(start + TILE, end)
                 panels = packed.panels[start // width : (stop + width - 1) // width]
@@ -140,6 +146,11 @@ def _offer(
         i, offers = asking[row], tile[row]
         listed, listed_distances = indices[i], distances[i]
         furthest = listed_distances[-1]
-        for place in range(len(members)):
-            if offers[place] <= furthest and not (own_rows and members[place] == i):
-                furthest = insert(listed, listed_distances, members[place], offers[place])
+        for first in range(0, len(members), STRIDE):
+            # Most runs hold nothing near enough, and this test of a whole run has no branches.
+            limit, run, hits = offers.dtype.type(furthest), offers[first:], 0
+            for place in range(STRIDE):
+                hits += run[place] <= limit
+            for place in range(first, min(first + STRIDE, len(members)) if hits else 0):
+                if offers[place] <= furthest and not (own_rows and members[place] == i):
+                    furthest = insert(listed, listed_distances, members[place], offers[place])

@@ -1,8 +1,8 @@
 """Sums over many vectors side by side, one vector to a SIMD lane.
 
 Numba vectorises a sum only by reordering it, and keeps no array of totals in registers. Here
-each lane runs its own sum in plain order, so the result is a scalar loop's on every processor.
-LLVM cuts the lanes to fit whatever registers there are.
+each lane runs its own sum in plain order, so in double precision the result is a scalar loop's on
+every processor. LLVM cuts the lanes to fit whatever registers there are.
 """
 
 import math
@@ -25,6 +25,8 @@ class Lanes:
     def __init__(self, builder: ir.IRBuilder, value: ir.Value, dtype: np.dtype) -> None:
         self.builder, self.value, self.dtype = builder, value, dtype
         self.format = np.finfo(dtype)
+        # Single precision only ranks neighbours, and there a fused multiply-add saves a third.
+        self.flags = ["contract"] if dtype == np.float32 else []
         self.integers = ir.VectorType(ir.IntType(self.format.bits), value.type.count)
 
     def _new(self, value: ir.Value) -> "Lanes":
@@ -37,13 +39,13 @@ class Lanes:
         return self.builder.bitcast(self.value, self.integers)
 
     def __add__(self, other: "Lanes | float") -> "Lanes":
-        return self._new(self.builder.fadd(self.value, self._operand(other)))
+        return self._new(self.builder.fadd(self.value, self._operand(other), flags=self.flags))
 
     def __sub__(self, other: "Lanes | float") -> "Lanes":
         return self._new(self.builder.fsub(self.value, self._operand(other)))
 
     def __mul__(self, other: "Lanes | float") -> "Lanes":
-        return self._new(self.builder.fmul(self.value, self._operand(other)))
+        return self._new(self.builder.fmul(self.value, self._operand(other), flags=self.flags))
 
     def __truediv__(self, other: "Lanes | float") -> "Lanes":
         return self._new(self.builder.fdiv(self.value, self._operand(other)))
@@ -120,7 +122,7 @@ def lane_sum(terms: Sequence[Callable[[Lanes, Lanes], Lanes]]) -> Any:
                 x = builder.shuffle_vector(x, x, first_lane)
                 y = builder.load(builder.gep(columns, [loop.index]), align=1)
                 added = term(Lanes(builder, x, dtype), Lanes(builder, y, dtype))
-                builder.store(builder.fadd(builder.load(running), added.value), running)
+                builder.store((Lanes(builder, builder.load(running), dtype) + added).value, running)
             builder.store(builder.load(running), stored, align=1)
 
         for code, term in enumerate(terms):

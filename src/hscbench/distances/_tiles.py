@@ -8,9 +8,11 @@ import numpy as np
 from hscbench.distances._lanes import LANE_BYTES, lane_sum
 from hscbench.distances.registry import METRICS
 from hscbench.support.jit import kernel
+from hscbench.support.parallel import thread_map
 
 TILE = 320  # whole panels of either precision, and a tile fits the second-level cache
 CACHE_LINE = 64
+PANELS_AT_ONCE = 128  # fewer are not worth a thread
 DIMENSIONS_AT_ONCE = 96  # this much of a panel stays in the first-level cache
 
 # In a kernel, a metric is its place in the registry.
@@ -84,13 +86,17 @@ def pack(X: np.ndarray, metric: str, dtype: type = np.float64) -> Packed:
     width = LANE_BYTES // rows.itemsize
     panels = _aligned_zeros((math.ceil(n / width), dimensions, width), rows.dtype)
     own = np.zeros(n, rows.dtype)
-    for p, start in enumerate(range(0, n, width)):
-        block = rows[start : start + width]
-        panels[p, :, : len(block)] = block.T
-        if traits.finish and not traits.norm:
-            sums = np.empty((len(block), width), rows.dtype)
-            sum_terms(code, block, panels[p : p + 1], sums)
-            own[start : start + width] = sums.diagonal()
+
+    def lay_out(first: int) -> None:
+        for p in range(first, min(first + PANELS_AT_ONCE, len(panels))):
+            block = rows[p * width : (p + 1) * width]
+            panels[p, :, : len(block)] = block.T
+            if traits.finish and not traits.norm:
+                sums = np.empty((len(block), width), rows.dtype)
+                sum_terms(code, block, panels[p : p + 1], sums)
+                own[p * width : (p + 1) * width] = sums.diagonal()
+
+    thread_map(lay_out, range(0, len(panels), PANELS_AT_ONCE))
     return Packed(code, rows, panels, own)
 
 

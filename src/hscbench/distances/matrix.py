@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hscbench.distances._products import fill_by_products, suits_products
 from hscbench.distances._tiles import TILE, Packed, finish, pack, sum_terms
-from hscbench.distances.vectors import as_vectors
-from hscbench.errors import InputError
+from hscbench.distances.registry import METRICS
+from hscbench.distances.vectors import as_vectors, check_same_width
 from hscbench.support.jit import kernel
 from hscbench.support.memory import require_memory
 from hscbench.support.parallel import thread_count, thread_map
@@ -35,12 +36,14 @@ def pairwise(X: ArrayLike, metric: str = "l1", Y: ArrayLike | None = None) -> ND
     symmetric = Y is None
     X = as_vectors(X, metric)
     Y = X if Y is None else as_vectors(Y, metric)
-    if X.shape[1] != Y.shape[1]:
-        raise InputError(f"X has {X.shape[1]} values in a row, but Y has {Y.shape[1]}.")
+    check_same_width(X, Y, "Y")
     require_memory(len(X), len(Y) / len(X), "A distance matrix")
     left = pack(X, metric)
     right = left if symmetric else pack(Y, metric)
     distances = np.empty((len(X), len(Y)))
+    if suits_products(METRICS[metric], X, Y):
+        fill_by_products(left, right, METRICS[metric].angular, distances)
+        return distances
 
     # Low strips waste little on the diagonal; tall ones mirror into longer runs of memory.
     width = left.panels.shape[2]

@@ -18,3 +18,8 @@ class Metric:
     linear: bool = False  # it grows in proportion to the vectors, so they may be rescaled
     squared: bool = False  # it grows as the square of a small step
     norm: int = 0  # 1 or 2, if it is that norm of the difference
+
+    @property
+    def rotatable(self) -> bool:
+        """Whether it depends on inner products alone, so that turning all rows changes nothing."""
+        return self.norm == 2 or self.angular

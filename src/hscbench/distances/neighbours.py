@@ -1,5 +1,6 @@
 """Each row's nearest neighbours, without an n×n matrix."""
 
+import math
 from numbers import Integral
 
 import numpy as np
@@ -15,6 +16,7 @@ from hscbench.errors import InputError
 # Of the largest value. Neighbours that lie nearer, typically or anywhere, are lost in its rounding.
 FINEST_IN_SINGLE = np.array([2.0**-7, 2.0**-14])
 FINEST_IF_GIVEN_IN_SINGLE = np.array([2.0**-40, 0])  # nothing is rounded, but squares can vanish
+HARMLESS_POWER = 20  # of two; float32 values up to it need no scaled copy
 ALWAYS_EXACT = 12_000  # rows; among so few, a search takes about a second at most
 
 
@@ -38,7 +40,7 @@ def nearest_neighbours(
         One of `pairwise`'s.
     queries : array-like of shape (m, d), optional
     exact : bool, default=True
-        If False and n is over 12,000, only about 8√n rows are tried for each list. A few true
+        If False and n is over 12,000, only about 6√n rows are tried for each list. A few true
         neighbours are then missed, but the distances given are still true.
 
     Returns
@@ -64,20 +66,19 @@ def nearest_neighbours(
     exact = exact or len(X) <= ALWAYS_EXACT
     if METRICS[metric].linear:
         # Dividing by a power of two is exact, and brings any values into float32's range.
-        unit = 2.0 ** np.frexp(float(max(max(each.max(), -each.min()) for each in sets)))[1]
-        scaled = [_in_single(each, unit) for each in sets]
-        indices, distances = _search(scaled, count, metric, exact, np.float32)
+        power = math.frexp(max(max(each.max(), -each.min()) for each in sets))[1]
         single = all(each.dtype == np.float32 for each in sets)
+        if single and 0 <= power <= HARMLESS_POWER:
+            power, scaled = 0, sets
+        else:
+            scaled = [np.ldexp(each, -power, out=np.empty(each.shape, "f")) for each in sets]
+        indices, distances = _search(scaled, count, metric, exact, np.float32)
         finest = FINEST_IF_GIVEN_IN_SINGLE if single else FINEST_IN_SINGLE
         finest = finest ** (2 if METRICS[metric].squared else 1)
         if (np.quantile(distances[:, -1], [0.5, 0]) >= finest).all():
-            distances *= unit
+            distances *= 2.0**power
             return indices, distances
     return _search([each.astype(float, copy=False) for each in sets], count, metric, exact, float)
-
-
-def _in_single(X: np.ndarray, unit: float) -> np.ndarray:
-    return np.ldexp(X, 1 - np.frexp(unit)[1], out=np.empty(X.shape, np.float32))
 
 
 def _search(

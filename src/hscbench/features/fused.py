@@ -44,7 +44,7 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
         rows = some(f"{name} has {len(matrix):,}" for name, matrix in matrices.items())
         raise InputError(f"The parts of fused must have as many rows each, but {rows}.")
     with one_blas_thread():
-        fused = np.hstack([_main_axes(matrix) for matrix in matrices.values()])
+        fused = np.hstack([main_axes(matrix, POWER) for matrix in matrices.values()])
     return fused if fused.shape[1] else np.zeros((len(fused), 1), np.float32)
 
 
@@ -57,23 +57,25 @@ def _checked(name: str, part: ArrayLike) -> np.ndarray:
     return matrix
 
 
-def _main_axes(part: np.ndarray) -> np.ndarray:
-    """The direction in which each row lies from the mean, along the main axes."""
-    mean = np.sum([roots.sum(axis=0) for roots in _roots(part)], axis=0) / len(part)
-    centred = (roots - mean for roots in _roots(part))
+def main_axes(part: np.ndarray, power: float) -> np.ndarray:
+    """The direction in which each row lies from the mean, along the main axes of its roots."""
+    mean = np.sum([roots.sum(axis=0) for roots in _roots(part, power)], axis=0) / len(part)
+    centred = (roots - mean for roots in _roots(part, power))
     variances, axes = np.linalg.eigh(sum(rows.T @ rows for rows in centred) / len(part))
     kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[::-1][:AXES]
     variances, axes = variances[kept], axes[:, kept]
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(kept))])
     whitening = np.ascontiguousarray((axes * variances**-WHITENING).T)
     # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
-    rows = np.vstack([np.vecdot((roots - mean)[:, None], whitening) for roots in _roots(part)])
+    rows = np.vstack(
+        [np.vecdot((roots - mean)[:, None], whitening) for roots in _roots(part, power)]
+    )
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32)
 
 
-def _roots(part: np.ndarray) -> Iterator[np.ndarray]:
+def _roots(part: np.ndarray, power: float) -> Iterator[np.ndarray]:
     """Signed roots of the part, a few rows at a time, so that it is never held twice."""
     for start in range(0, len(part), ROWS_AT_ONCE):
         rows = part[start : start + ROWS_AT_ONCE].astype(np.float64)
-        yield np.copysign(np.abs(rows) ** POWER, rows)
+        yield np.copysign(np.abs(rows) ** power, rows)

@@ -5,10 +5,9 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
 from hscbench.clustering.hsc_plus._graph import contract, from_lists
-from hscbench.clustering.hsc_plus._views import Neighbours, find_neighbours, is_flat
+from hscbench.clustering.hsc_plus._views import NEIGHBOURS, Neighbours, find_neighbours, is_flat
 from hscbench.support.groups import group_means, without_gaps
 
-LISTED = 25  # the neighbours that are looked at
 SMALLEST = 3
 LEAK = 0.15  # a group is closed if no more than this share of its mutual ties leave it
 PLACES_INSIDE = 0.7  # and it holds this share of the places in their lists that it could fill
@@ -27,9 +26,9 @@ def fold_bursts(
     row_of = np.arange(len(X))
     while True:
         neighbours, mean_size = find_neighbours(X, metric), len(X) // (n_clusters or 2)
-        if mean_size <= LISTED:
+        if mean_size <= NEIGHBOURS:
             return X, row_of, neighbours
-        indices, distances = (each[:, :LISTED] for each in neighbours)
+        indices, distances = neighbours
         groups = closed_groups(indices, distances, largest=mean_size // 2)
         groups = _only(_are_bursts(X, metric, groups, distances[:, 0], n_clusters), groups)
         if groups.max() + 1 > (1 - LEAST_SHRINKAGE) * len(X) or is_flat(X, metric):
@@ -55,7 +54,7 @@ def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -
         places = np.arange(count) < sizes[groups, None] - 1
         filled = np.bincount(groups, (places & (groups[neighbours] == groups[:, None])).sum(axis=1))
         # A large region leaks little anyway, so the allowance shrinks with size.
-        leak = LEAK * np.minimum(1, LISTED / sizes)
+        leak = LEAK * np.minimum(1, NEIGHBOURS / sizes)
         closed = (
             (sizes >= SMALLEST)
             & (sizes <= largest)

@@ -9,7 +9,6 @@ from hscbench.clustering.hsc_plus._graph import neighbour_graph
 from hscbench.clustering.hsc_plus._islands import find_islands
 from hscbench.clustering.hsc_plus._structure import has_structure, join_without_valleys
 from hscbench.clustering.hsc_plus._views import (
-    NEIGHBOURS,
     MetricView,
     find_neighbours,
     is_flat,
@@ -20,6 +19,7 @@ from hscbench.support.groups import group_means, without_gaps
 
 VIEW_SHARES = (0.7, 1)  # of the ties: the metric's view, and the learnt one
 FEWEST_PER_CLUSTER = 4  # with fewer, ranks say too little, and the distances themselves decide
+MANY_ISLANDS = 30
 LARGEST_BURST = 0.1  # of the rows, if all of them lie in bursts and k is unknown
 
 
@@ -40,7 +40,7 @@ class Collection:
         self.islands = find_islands(self.neighbours, np.bincount(self.node_of, images))
         self.coordinates = view.coordinates(self.nodes)
         self.learnt = learnt_view(self.coordinates, self.neighbours)
-        lists = [self.neighbours.indices, find_neighbours(self.learnt, "euclidean").indices]
+        lists = [self.neighbours, find_neighbours(self.learnt, "euclidean")]
         self.graph = neighbour_graph(lists, VIEW_SHARES, self.islands)
         self.coarse, self.groups = coarsen(self.graph, n_clusters or 1, rng)
 
@@ -62,7 +62,7 @@ class Collection:
     def _with_any_count(self) -> np.ndarray:
         sizes, flat = np.bincount(self.islands), is_flat(self.nodes, self.view.metric)
         # Many small islands are bursts if they form clusters themselves, and otherwise classes.
-        if len(sizes) > NEIGHBOURS and sizes.max() < LARGEST_BURST * sizes.sum() and not flat:
+        if len(sizes) > MANY_ISLANDS and sizes.max() < LARGEST_BURST * sizes.sum() and not flat:
             labels = self._cluster_islands(None)
             if labels.any():
                 return labels

@@ -28,7 +28,7 @@ PASSES = 2
 CLOSE_ENOUGH = 1.1  # two resolutions
 STEPS_TO_COMPARE, STEPS_TO_COUNT = 2, 4  # of smoothing
 LEAST_RESOLUTION, RUNG = 0.35, math.sqrt(2)  # a lower one lets a distant class hide all others
-AS_GOOD = 0.02  # of the way from the best silhouette to 0 or 1; the coarsest so near wins
+AS_GOOD = 0.04  # of the way from the best silhouette to 0 or 1; the coarsest so near wins
 HOPELESS = 0.7  # of the best silhouette so far; finer partitions are then not tried
 
 

@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from hscbench.clustering.hsc_plus._views import SAMPLE, Neighbours
 from hscbench.support.jit import kernel
 from hscbench.support.parallel import thread_map
 from hscbench.support.strips import map_strips
 
-RANK_OFFSET, RANK_DECAY = 2, 1.25  # the r-th neighbour, from 0, weighs (offset + r)^−decay
+RANK_OFFSET = 2
+DISTANCE_DECAY = 3
 MUTUAL = 3  # how much more a tie counts if both ends list each other
 
 
@@ -52,13 +54,13 @@ class Graph:
 
 
 def neighbour_graph(
-    lists: Sequence[np.ndarray], shares: Sequence[float], islands: np.ndarray
+    lists: Sequence[Neighbours], shares: Sequence[float], islands: np.ndarray
 ) -> Graph:
-    """Ties from each view's lists of neighbours, weighed by rank alone. None joins two islands."""
+    """Ties from each view's lists of neighbours. None joins two islands."""
 
     def one_way(view: int) -> csr_array:
-        indices = lists[view]
-        by_rank = (RANK_OFFSET + np.arange(indices.shape[1], dtype=np.float32)) ** -RANK_DECAY
+        indices, distances = lists[view]
+        by_rank = rank_weights(distances)
         weights = _with_mutual_bonus(indices.astype(np.int32), shares[view] * by_rank, MUTUAL)
         if islands.any():
             weights *= islands[indices] == islands[:, None]
@@ -67,6 +69,21 @@ def neighbour_graph(
     first, *others = thread_map(one_way, range(len(lists)))
     ties = sum(others, first)
     return Graph(csr_array(ties + ties.T))
+
+
+def rank_weights(distances: np.ndarray) -> np.ndarray:
+    """The weight of a neighbour at each rank. It is the same for all rows, dense or sparse.
+
+    It falls faster where the typical distance grows fast with the rank: along a chain of poses,
+    or among small classes, only the first few neighbours can be trusted.
+    """
+    ranks = np.arange(distances.shape[1])
+    typical = np.median(distances[:SAMPLE], axis=0)
+    nearness = np.divide(
+        typical[:3].max(initial=0), typical, np.ones(len(ranks)), where=typical > 0
+    )
+    weights = nearness.clip(0.05, 1) ** DISTANCE_DECAY / (RANK_OFFSET + ranks)
+    return (weights / weights.sum()).astype(np.float32)
 
 
 def from_lists(indices: np.ndarray, weights: np.ndarray) -> csr_array:

@@ -37,8 +37,8 @@ def _parts_more_easily(rows: np.ndarray, rng: np.random.Generator) -> bool:
 
 
 def _least_losses(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    indices = find_neighbours(rows, "euclidean", count=LISTED).indices
-    graph = neighbour_graph([indices], [1], np.zeros(len(rows), np.intp))
+    neighbours = find_neighbours(rows, "euclidean", count=LISTED)
+    graph = neighbour_graph([neighbours], [1], np.zeros(len(rows), np.intp))
     return np.array([loss(graph, leiden(graph, price, rng, passes=2), price) for price in PRICES])
 
 

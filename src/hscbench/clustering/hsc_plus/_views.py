@@ -10,7 +10,7 @@ from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.distances.registry import METRICS
 from hscbench.support.strips import map_strips
 
-NEIGHBOURS = 30
+NEIGHBOURS = 25
 AXES = 128
 SAMPLE = 4000  # rows that the axes and the learnt view are fitted on
 EQUAL_TOTALS = 1e-3
@@ -81,7 +81,7 @@ class MetricView:
     @property
     def on_axes(self) -> bool:
         """Whether turning the rows keeps their distances, so that the main axes can stand in."""
-        return METRICS[self.given_metric].norm == 2 or METRICS[self.given_metric].angular
+        return METRICS[self.given_metric].rotatable
 
     @property
     def metric(self) -> str:

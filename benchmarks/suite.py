@@ -1,0 +1,103 @@
+"""The ARI of `hsc_plus` beside its peers, with k given and without.
+
+    python benchmarks/suite.py DATA FASHION --results results/wang results/coreldb
+
+Each fit is added to `--store` as it ends, and one that is there already is not run again. After a
+change to a method, pass `--again hsc_plus`.
+"""
+
+import argparse
+import csv
+from itertools import chain, product
+from pathlib import Path
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+import labelled
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+from hscbench.clustering.peers.umap import _OnUMAP
+from hscbench.clustering.registry import ALGORITHMS
+
+METHODS = {
+    "given": ["hsc_plus", "kmeans", "umap_ward", "umap_kmeans", "leiden", "finch"],
+    "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan"],
+}
+KEY = ["group", "case", "k", "method", "seed"]
+
+
+def fit(name: str, case: labelled.Case, k: int | None, seed: int) -> tuple[float, int]:
+    """The ARI and the number of clusters, with rows shuffled anew for each seed."""
+    traits = ALGORITHMS[name]
+    model = resolve_name(traits.estimator)(**traits.parameters)
+    settings = {"n_clusters": k, "metric": case.metric, "random_state": seed}
+    model.set_params(**{key: settings[key] for key in settings.keys() & model.get_params().keys()})
+    order = np.random.default_rng(seed).permutation(len(case.X))
+    labels = model.fit_predict(case.X[order])
+    return adjusted_rand_score(case.truth[order], labels), len(set(labels))
+
+
+def sharing_embeddings():
+    """Within one case, `umap_kmeans` and `umap_hdbscan` start from the same UMAP."""
+    embed, known = _OnUMAP._embedding, {}
+
+    def embedding(model, X, n_clusters):
+        key = (model.n_neighbors, model.n_components, model.min_dist, model.random_state)
+        if key not in known:
+            known[key] = embed(model, X, n_clusters)
+        return known[key].copy()
+
+    return patch.object(_OnUMAP, "_embedding", embedding)
+
+
+def run(cases, store: Path, seeds: int, methods: list[str]) -> None:
+    done = set(pd.read_csv(store)[KEY].itertuples(index=False, name=None))
+    for case in cases:
+        with sharing_embeddings():
+            for seed, (k, names) in product(range(seeds), METHODS.items()):
+                for name in names:
+                    key = (case.group, case.name, k, name, seed)
+                    if name in methods and key not in done:
+                        result = fit(name, case, case.k if k == "given" else None, seed)
+                        with store.open("a", newline="") as file:
+                            csv.writer(file).writerow([*key, *result])
+
+
+def report(rows: pd.DataFrame) -> None:
+    for (group, k), part in rows.groupby(["group", "k"], sort=False):
+        table = part.pivot_table("ari", "case", "method", sort=False)
+        table = table[[name for name in METHODS[k] if name in table]]
+        table.loc["Mean"] = table.mean(skipna=False)
+        if k == "unknown":
+            table["its k"] = part[part["method"] == "hsc_plus"].groupby("case")["clusters"].median()
+        print(f"\n{group}, k {k}\n\n{table.to_markdown(floatfmt='.3f')}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    labelled.add_folders(parser)
+    everyone = sorted({*chain(*METHODS.values())})
+    parser.add_argument(
+        "--groups", nargs="*", choices=["suite", "checks"], default=["suite", "checks"]
+    )
+    parser.add_argument(
+        "--results", nargs="+", type=Path, default=[], help="for hand-made features"
+    )
+    parser.add_argument("--methods", nargs="+", choices=everyone, default=everyone)
+    parser.add_argument("--again", nargs="+", choices=everyone, default=[])
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--store", type=Path, default=Path("suite.csv"))
+    options = parser.parse_args()
+    store = options.store
+    rows = pd.read_csv(store) if store.exists() else pd.DataFrame(columns=[*KEY, "ari", "clusters"])
+    rows[~rows["method"].isin(options.again)].to_csv(store, index=False)
+    sources = [getattr(labelled, group)(options.data, options.fashion) for group in options.groups]
+    cases = chain(*sources, *map(labelled.hand_made, options.results))
+    run(cases, store, options.seeds, options.methods)
+    report(pd.read_csv(store))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,155 @@
+"""`patches`: where an image holds the small patterns that are common in its collection.
+
+The patterns are learnt without labels, by k-means on whitened patches.
+"""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from hscbench.errors import InputError
+from hscbench.features._rgb import checked_rgb
+from hscbench.support.jit import kernel
+from hscbench.support.parallel import one_blas_thread, thread_map
+from hscbench.support.strips import map_strips
+
+WIDTH = 5  # of a patch
+PATTERNS, ROUNDS = 128, 8
+GRID = 4  # regions along a side
+RIVALRY = 0.5  # of the best match at a place; a pattern counts by how far it exceeds that
+FAINT = 0.001  # a patch's variance, of levels from 0 to 1, below which it is not magnified
+WHITENING_FLOOR = 0.1
+AXES = 256
+SAMPLE, SAMPLE_PATCHES = 4000, 60_000
+
+
+def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.float32]:
+    """A signed row for each image, to be compared by the Euclidean distance.
+
+    The patterns and the axes are the collection's own, so rows from different calls cannot be
+    compared.
+
+    Parameters
+    ----------
+    images : sequence of ndarray of shape (height, width, 3) and type uint8
+    side : int, default=28
+        Images are resized to `side` × `side`.
+
+    Returns
+    -------
+    ndarray of shape (n, up to 256)
+
+    Examples
+    --------
+    >>> patches(np.random.default_rng(0).integers(256, size=(20, 40, 30, 3), dtype=np.uint8)).shape
+    (20, 20)
+    """
+    if not isinstance(side, Integral) or side < WIDTH:
+        raise InputError(f"side must be a whole number from {WIDTH} up, not {side!r}.")
+    if not len(images):
+        raise InputError("patches needs at least one image.")
+    small = np.stack(thread_map(lambda row: _thumbnail(images[row], side), range(len(images))))
+    if all(np.array_equal(small[..., 0], small[..., channel]) for channel in (1, 2)):
+        small = np.ascontiguousarray(small[..., :1])
+    rng = np.random.default_rng(0)
+    sample = small[rng.permutation(len(small))[:SAMPLE]]
+    with one_blas_thread():
+        filters, regions = _learn_filters(sample, rng), _regions(side)
+
+        # One image at a time, so that copies get the same digits wherever they stand.
+        def describe(strip: np.ndarray) -> np.ndarray:
+            return np.stack([_pooled_matches(image, filters, regions) for image in strip])
+
+        described = map_strips(describe, sample, height=64)
+        mean = described.mean(axis=0)
+        axes = randomized_svd(
+            described - mean, min(AXES, *described.shape), n_iter=2, random_state=0
+        )[2]
+        return map_strips(
+            lambda strip: np.vecdot((describe(strip) - mean)[:, None], axes), small, 64
+        )
+
+
+def _thumbnail(image: np.ndarray, side: int) -> np.ndarray:
+    image = checked_rgb(image)
+    if image.shape[:2] == (side, side):
+        return image
+    return np.asarray(Image.fromarray(image).resize((side, side), Image.Resampling.BICUBIC))
+
+
+def _learn_filters(sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A column for each pattern, which whitens a patch and matches it in one product."""
+    places, each = sample[0, ..., 0].size, -(-SAMPLE_PATCHES // len(sample))
+    found = np.vstack([_patches(image)[rng.integers(places, size=each)] for image in sample])
+    # Blank patches would all fall to one pattern and teach it nothing.
+    found = rng.permutation(found[(found**2).mean(axis=1) > 0.1]).astype(float)
+    if not len(found):
+        return np.zeros((found.shape[1], PATTERNS), np.float32)
+    variances, axes = np.linalg.eigh(found.T @ found / len(found))
+    whitening = (axes / np.sqrt(variances + WHITENING_FLOOR)) @ axes.T
+    found = found @ whitening
+    patterns = normalize(found[:PATTERNS])
+    for _ in range(ROUNDS):
+        matches = found @ patterns.T
+        np.add.at(patterns, matches.argmax(axis=1), found * matches.max(axis=1, keepdims=True))
+        patterns = normalize(patterns)
+    return (whitening @ patterns.T).astype(np.float32)
+
+
+def _regions(side: int) -> np.ndarray:
+    """The weight of each pixel in each region. They overlap, so a small shift changes little."""
+    offsets = (np.arange(side) + 0.5) / side * GRID - (np.arange(GRID)[:, None] + 0.5)
+    along_a_side = np.exp(-2 * offsets**2)
+    return np.kron(along_a_side, along_a_side).clip(1e-9).astype(np.float32)
+
+
+def _pooled_matches(image: np.ndarray, filters: np.ndarray, regions: np.ndarray) -> np.ndarray:
+    matches = _patches(image) @ filters
+    _keep_the_best(matches)
+    pooled = (regions @ matches).ravel()
+    return np.sqrt(pooled / (pooled.sum() or 1))
+
+
+@kernel(fastmath={"reassoc"})
+def _patches(image: np.ndarray) -> np.ndarray:
+    """The patch round each pixel, less its mean and over its contrast."""
+    side, _, channels = image.shape
+    margin = WIDTH // 2
+    padded = np.empty((side + WIDTH, (side + WIDTH) * channels), np.float32)
+    for y in range(side + WIDTH):
+        for x in range(side + WIDTH):
+            pixel = image[min(max(y - margin, 0), side - 1), min(max(x - margin, 0), side - 1)]
+            for channel in range(channels):
+                padded[y, x * channels + channel] = pixel[channel] / 255
+    run = WIDTH * channels
+    found = np.empty((side * side, WIDTH * run), np.float32)
+    for place in range(len(found)):
+        y, start = place // side, place % side * channels
+        total = squares = 0.0
+        for row in range(WIDTH):
+            for column in range(run):
+                value = found[place, row * run + column] = padded[y + row, start + column]
+                total, squares = total + value, squares + np.float64(value) ** 2
+        mean = total / found.shape[1]
+        scale = np.float32(1 / np.sqrt(squares / found.shape[1] - mean**2 + FAINT))
+        for column in range(found.shape[1]):
+            found[place, column] = (found[place, column] - np.float32(mean)) * scale
+    return found
+
+
+@kernel(_nrt=False)
+def _keep_the_best(matches: np.ndarray) -> None:
+    # Positive floats are ordered as their bits are, and integers' maximum runs in SIMD lanes.
+    bits = matches.view(np.int32)
+    for place in range(len(matches)):
+        best = np.int32(0)
+        for pattern in range(matches.shape[1]):
+            best = max(best, bits[place, pattern])
+        threshold = np.float32(RIVALRY) * np.int32(best).view(np.float32)
+        for pattern in range(matches.shape[1]):
+            matches[place, pattern] = max(matches[place, pattern] - threshold, np.float32(0))
