@@ -3,7 +3,7 @@
 The patterns are learnt without labels, by k-means on whitened patches.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 
 import numpy as np
@@ -18,13 +18,16 @@ from hscbench.support.jit import kernel
 from hscbench.support.parallel import one_blas_thread, thread_map
 from hscbench.support.strips import map_strips
 
-WIDTH = 5  # of a patch
+WIDTH = 4  # of a patch
 PATTERNS, ROUNDS = 128, 8
 GRID = 4  # regions along a side
 RIVALRY = 0.5  # of the best match at a place; a pattern counts by how far it exceeds that
-FAINT = 0.001  # a patch's variance, of levels from 0 to 1, below which it is not magnified
-WHITENING_FLOOR = 0.1
-AXES = 256
+FAINT = 0.0002  # a patch's variance, of levels from 0 to 1, below which it is not magnified
+WHITENING_FLOOR = 0.01
+PIXEL_WEIGHT = 0.7
+AXES = 128
+NEGLIGIBLE = 1e-4  # an axis along which rows of length 1 spread less holds only rounding
+STRIP = 64
 SAMPLE, SAMPLE_PATCHES = 4000, 60_000
 
 
@@ -47,7 +50,7 @@ def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.f
     Examples
     --------
     >>> patches(np.random.default_rng(0).integers(256, size=(20, 40, 30, 3), dtype=np.uint8)).shape
-    (20, 20)
+    (20, 38)
     """
     if not isinstance(side, Integral) or side < WIDTH:
         raise InputError(f"side must be a whole number from {WIDTH} up, not {side!r}.")
@@ -60,19 +63,38 @@ def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.f
     sample = small[rng.permutation(len(small))[:SAMPLE]]
     with one_blas_thread():
         filters, regions = _learn_filters(sample, rng), _regions(side)
+        shapes = _reduced(lambda image: _pooled_matches(image, filters, regions), sample, small)
+        # Patches lose brightness and outline, which the pixels still hold.
+        return np.hstack([shapes, PIXEL_WEIGHT * _reduced(_roots_of_shares, sample, small)])
 
-        # One image at a time, so that copies get the same digits wherever they stand.
-        def describe(strip: np.ndarray) -> np.ndarray:
-            return np.stack([_pooled_matches(image, filters, regions) for image in strip])
 
-        described = map_strips(describe, sample, height=64)
-        mean = described.mean(axis=0)
-        axes = randomized_svd(
-            described - mean, min(AXES, *described.shape), n_iter=2, random_state=0
-        )[2]
-        return map_strips(
-            lambda strip: np.vecdot((describe(strip) - mean)[:, None], axes), small, 64
-        )
+def _reduced(
+    describe: Callable[[np.ndarray], np.ndarray], sample: np.ndarray, images: np.ndarray
+) -> np.ndarray:
+    """Each image's description along the sample's main axes, scaled to length 1."""
+
+    # One image at a time, so that copies get the same digits wherever they stand.
+    def rows(strip: np.ndarray) -> np.ndarray:
+        return np.stack([describe(image) for image in strip])
+
+    described = map_strips(rows, sample, STRIP)
+    mean = described.mean(axis=0)
+    axes = _main_axes(described - mean)
+    return map_strips(
+        lambda strip: normalize(np.vecdot((rows(strip) - mean)[:, None], axes)), images, STRIP
+    )
+
+
+def _roots_of_shares(values: np.ndarray) -> np.ndarray:
+    values = values.astype(np.float32).ravel()
+    return np.sqrt(values / (values.sum() or 1))
+
+
+def _main_axes(centred: np.ndarray) -> np.ndarray:
+    """A row for each axis, over the root of its spread, so that the first few do not rule."""
+    _, lengths, axes = randomized_svd(centred, min(AXES, *centred.shape), n_iter=2, random_state=0)
+    kept = lengths > NEGLIGIBLE * len(centred) ** 0.5
+    return axes[kept] / np.sqrt(lengths[kept, None]) if kept.any() else np.zeros_like(axes[:1])
 
 
 def _thumbnail(image: np.ndarray, side: int) -> np.ndarray:
@@ -111,8 +133,7 @@ def _regions(side: int) -> np.ndarray:
 def _pooled_matches(image: np.ndarray, filters: np.ndarray, regions: np.ndarray) -> np.ndarray:
     matches = _patches(image) @ filters
     _keep_the_best(matches)
-    pooled = (regions @ matches).ravel()
-    return np.sqrt(pooled / (pooled.sum() or 1))
+    return _roots_of_shares(regions @ matches)
 
 
 @kernel(fastmath={"reassoc"})

@@ -23,7 +23,8 @@ MOST_NODES = 2500  # the search runs on a graph of about so many groups, or fewe
 NODES_PER_CLUSTER = 12  # unless that leaves too few for a cluster
 GROUP_VOLUME = 20  # in nodes; a round of grouping stays well below it
 ROOTS = (0, 1, 3)  # of `Price`; the more, the larger a class may be beside the others
-MUCH_CHEAPER, CLEARER = 0.7, 0.01  # what it takes for the third, and for the second, to win
+CLEARER = 0.01  # in silhouette, for the second to win
+MUCH_CHEAPER, LARGE_CUT = (0.5, 0.7), 0.1  # for the third, if the first cuts nothing, or so much
 PASSES = 2
 CLOSE_ENOUGH = 1.1  # two resolutions
 STEPS_TO_COMPARE, STEPS_TO_COUNT = 2, 4  # of smoothing
@@ -68,7 +69,9 @@ def _best_with_count(
     even, uneven, skewed = thread_map(
         lambda each: _with_count(graph, n_clusters, *each), zip(ROOTS, rng.spawn(3), strict=True)
     )
-    if _relative_cut(graph, skewed[0]) < MUCH_CHEAPER * _relative_cut(graph, even[0]):
+    # Where even clusters cut little already, it takes more to believe that they are wrong.
+    much_cheaper = np.interp(loss(graph, even[0], Price(0.0)), (0, LARGE_CUT), MUCH_CHEAPER)
+    if _relative_cut(graph, skewed[0]) < much_cheaper * _relative_cut(graph, even[0]):
         return skewed
     return uneven if silhouette(uneven[0]) > silhouette(even[0]) + CLEARER else even
 
