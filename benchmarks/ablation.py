@@ -1,120 +1,78 @@
 """What each step of `hsc_plus` earns: its mean ARI with that step taken out.
 
-    python benchmarks/ablation.py results/wang results/coreldb
+    python benchmarks/ablation.py DATA FASHION --results results/wang
 
-A folder is a run's results: features/<name>.npy, and images.csv with the columns id and label.
-Each variant is the real estimator with one function or constant replaced.
+Each variant is the real estimator with one function or constant replaced. The unbalanced cases
+are cut from the suite's collections.
 """
 
 import argparse
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
+import labelled
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
-from sklearn.preprocessing import normalize
-from tqdm import tqdm
 
-from hscbench.clustering.hsc_plus._neighbour_graph import neighbour_count, rank_weights
-from hscbench.clustering.hsc_plus.estimator import HSCPlus, root_histograms
-from hscbench.clustering.spectral.knn import SpectralKNN
-from hscbench.distances import nearest_neighbours
-from hscbench.features.registry import FEATURES
-
-PAPER_FEATURES = ["ehd", "invariant", "relational", "tamura"]
-PEER = "spectral_knn, given the same square roots"
+from hscbench import HSCPlus
+from hscbench.clustering.hsc_plus._views import find_neighbours
 
 
 def no_folding(X, metric, n_clusters):
-    neighbours, _ = nearest_neighbours(X, neighbour_count(len(X), n_clusters), metric)
-    return X, np.arange(len(X)), neighbours
+    return X, np.arange(len(X)), find_neighbours(X, metric)
 
 
-def one_way_graph(neighbours):
-    ranks = rank_weights(neighbours)
-    return ranks + ranks.T
-
-
-def equal_weights(neighbours):
-    return rank_weights(neighbours).sign()
-
-
-def leading_vectors(spectrum, n_clusters):
-    return normalize(spectrum.vectors[:, :n_clusters]).astype(np.float32)
-
-
-def k_means(embedding, n_clusters, rng):
-    return KMeans(n_clusters, n_init=4, random_state=rng.integers(2**31)).fit_predict(embedding)
-
-
+# The name that is replaced, its new value, and whether k is given.
 VARIANTS = {
-    "the whole method": None,
-    "no square roots": ("estimator.root_histograms", lambda X, metric: X),
-    "no folding of bursts": ("estimator.fold_bursts", no_folding),
-    "one-way ties count in full": ("estimator.mutual_graph", one_way_graph),
-    "neighbours not weighted by rank": ("_neighbour_graph.rank_weights", equal_weights),
-    "k eigenvectors, not faded": ("estimator.diffusion_embedding", leading_vectors),
-    "k-means in place of merging": ("estimator.tightest_merge", k_means),
-    "no settling after merging": ("_merging.CLUSTER_ITERATIONS", 0),
-    "one try, not four": ("_merging.TRIES", 1),
+    "the whole method": (None, None, True),
+    "no square roots": ("_views.are_histograms", lambda X: False, True),
+    "no folding of bursts": ("_collection.fold_bursts", no_folding, True),
+    "no learnt view": ("_collection.VIEW_SHARES", (1, 0), True),
+    "the learnt view alone": ("_collection.VIEW_SHARES", (0, 1), True),
+    "no bonus for mutual ties": ("_graph.MUTUAL", 0, True),
+    "weights by rank alone": ("_graph.DISTANCE_DECAY", 0, True),
+    "modularity's price alone": ("_communities.ROOTS", (0, 0, 0), True),
+    "k unknown": (None, None, False),
+    "k unknown, no smoothing": ("_communities.STEPS_TO_COUNT", 0, False),
 }
 
 
 def cluster(variant, X, n_clusters, metric, seed):
-    if variant == PEER:
-        peer = SpectralKNN(n_clusters, metric, random_state=seed)
-        return peer.fit_predict(root_histograms(X, metric))
-    change = VARIANTS[variant]
-    with patch(f"hscbench.clustering.hsc_plus.{change[0]}", change[1]) if change else nullcontext():
-        return HSCPlus(n_clusters, metric, seed).fit_predict(X)
+    name, value, given = VARIANTS[variant]
+    with patch(f"hscbench.clustering.hsc_plus.{name}", value) if name else nullcontext():
+        return HSCPlus(n_clusters if given else None, metric, seed).fit_predict(X)
 
 
-def scores(folder, features, variants, seeds, subsets):
-    """One record for each feature, variant and seed, with rows shuffled as the workflow does."""
-    labels = pd.read_csv(folder / "images.csv", dtype=str, keep_default_na=False)["label"]
-    truth, classes = pd.factorize(labels)
-    for feature in features:
-        X = np.load(folder / "features" / f"{feature}.npy")
-        metric = FEATURES[feature].metric
-        for seed in tqdm(range(seeds), f"{folder.name} {feature}", leave=False, disable=None):
-            random = np.random.default_rng(seed)
-            order = random.permutation(len(X))
-            if subsets:
-                order = order[np.isin(truth[order], random.permutation(len(classes))[:10])]
-            for variant in variants:
-                found = cluster(variant, X[order], len(set(truth[order])), metric, seed)
-                yield variant, folder.name, seed, adjusted_rand_score(truth[order], found)
+def unbalanced(data):
+    images, digits = labelled.idx_images(data / "mnist")
+    for name, sizes in (("tail", np.geomspace(2500, 50, 10)), ("one large", [4000] + [150] * 9)):
+        chosen, classes = labelled.with_sizes(images, digits, [*map(int, sizes)])
+        yield labelled.Case("unbalanced", name, labelled.pixel_rows(chosen), classes, "euclidean")
+    X, classes = labelled.dinov2(data, "coreldb")
+    by_size = pd.Series(classes).value_counts().index
+    for name, sizes in (("zipf", 550 / np.arange(1, 31)), ("two large", [550, 500] + [10] * 18)):
+        kept = zip(by_size, sizes, strict=False)
+        rows = np.concatenate([np.flatnonzero(classes == each)[: int(size)] for each, size in kept])
+        yield labelled.Case("unbalanced", name, X[rows], classes[rows], "cosine")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    parser.add_argument("--features", nargs="+", default=PAPER_FEATURES, choices=FEATURES)
-    parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--peer", action="store_true", help=f"add a row for {PEER} (slow)")
-    parser.add_argument("--subsets", action="store_true", help="ten other classes for each seed")
-    options = parser.parse_args()
-    variants = [*VARIANTS, PEER] if options.peer else list(VARIANTS)
-    for folder in options.folders:
-        for name in ["images.csv", *(f"features/{each}.npy" for each in options.features)]:
-            if not (folder / name).is_file():
-                parser.error(f"{folder} has no {name}")
-    records = pd.DataFrame(
-        [
-            record
-            for folder in options.folders
-            for record in scores(folder, options.features, variants, options.seeds, options.subsets)
-        ],
-        columns=["variant", "collection", "seed", "ari"],
-    )
-    by_seed = records.groupby(["variant", "collection", "seed"], sort=False)["ari"].mean()
-    over_seeds = by_seed.groupby(["variant", "collection"], sort=False)
-    cells = over_seeds.apply(lambda ari: f"{ari.mean():.3f} ± {ari.sem():.3f}")
-    print(f"Mean ARI over {', '.join(options.features)}, ± its standard error over seeds\n")
-    print(cells.unstack().loc[variants].to_markdown())
+    labelled.add_folders(parser)
+    parser.add_argument("--results", nargs="+", type=Path, default=[])
+    parser.add_argument("--seeds", type=int, default=3)
+    options, records = parser.parse_args(), []
+    sources = labelled.suite(options.data, options.fashion), unbalanced(options.data)
+    for case in chain(*sources, *map(labelled.hand_made, options.results)):
+        for variant in VARIANTS:
+            for seed in range(options.seeds):
+                labels = cluster(variant, case.X, case.k, case.metric, seed)
+                records.append((variant, case.group, adjusted_rand_score(case.truth, labels)))
+    table = pd.DataFrame(records, columns=["variant", "group", "ari"])
+    print(table.pivot_table("ari", "variant", "group", sort=False).to_markdown(floatfmt=".3f"))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hscbench.distances import nearest_neighbours, pairwise
+from hscbench.distances import _products as products
+from hscbench.distances import nearest_neighbours, neighbours, pairwise
 from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
 from hscbench.support.memory import matrix_bytes, require_memory
@@ -122,7 +123,58 @@ def test_tied_neighbours_go_to_the_lower_index(n, count):
     assert np.array_equal(indices, D.argsort(kind="stable")[:, :count])
 
 
-@pytest.mark.parametrize("count", [0, 3])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_matrices_from_inner_products_keep_every_promise(metric, offset, monkeypatch):
+    X = histograms(700, 60) + offset
+    X[350:] = X[:350]
+    X[1], X[2] = X[0] + 1e-7, 0
+    expected = pairwise(X, metric)
+    monkeypatch.setattr(products, "FEWEST_ROWS", 100)
+    results = []
+    for threads in "12":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        results.append(D := pairwise(X, metric))
+    assert np.array_equal(*results) and np.array_equal(D, D.T)
+    np.testing.assert_allclose(D, expected, rtol=1e-11)
+    np.testing.assert_allclose(pairwise(X[:550], metric, X[100:]), expected[:550, 100:], rtol=1e-11)
+
+
+@every_metric
+@given(n=st.integers(1, 400), m=st.integers(1, 100), count=st.integers(1, 30))
+def test_queries_get_their_nearest_rows(metric, n, m, count):
+    X, Y, count = histograms(n, 9), histograms(m, 9, seed=1), min(count, n)
+    indices, distances = nearest_neighbours(X, count, metric, Y)
+    D = pairwise(Y, metric, X)
+    np.testing.assert_allclose(distances, np.sort(D)[:, :count], 1e-4, 1e-6)
+    np.testing.assert_allclose(distances, np.take_along_axis(D, indices, 1), 1e-4, 1e-6)
+
+
+@every_metric
+@pytest.mark.parametrize("with_queries", [False, True])
+def test_approximate_neighbours_are_mostly_true_on_any_threads(metric, with_queries, monkeypatch):
+    monkeypatch.setattr(neighbours, "ALWAYS_EXACT", 100)
+    X, results = histograms(3000, 6) + 0.01, []
+    queries = X[:500] + 0.01 if with_queries else None
+    for threads in "12":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        results.append(nearest_neighbours(X, 10, metric, queries, exact=False))
+    np.testing.assert_equal(*results)
+    indices, distances = results[0]
+    furthest = nearest_neighbours(X, 10, metric, queries)[1][:, -1:]
+    assert 0.95 < (distances <= furthest).mean() < 1
+    D = pairwise(X if queries is None else queries, metric, X)
+    np.testing.assert_allclose(distances, np.take_along_axis(D, indices, 1), 1e-4, 1e-6)
+
+
+@pytest.mark.parametrize("X", [histograms(300, 4), np.ones((300, 4))], ids=["distinct", "copies"])
+def test_approximate_lists_are_full_though_cells_are_small(X, monkeypatch):
+    monkeypatch.setattr(neighbours, "ALWAYS_EXACT", 100)
+    indices, _ = nearest_neighbours(X, 299, exact=False)
+    assert all({i, *listed} == set(range(300)) for i, listed in enumerate(indices))
+
+
+@pytest.mark.parametrize("count", [0, 3, 1.5])
 def test_an_impossible_count_of_neighbours_is_refused(count):
     with pytest.raises(InputError, match="from 1 to 2 neighbours"):
         nearest_neighbours(np.eye(3), count)

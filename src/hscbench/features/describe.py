@@ -32,7 +32,7 @@ def describe(image: ArrayLike, name: str) -> NDArray[np.floating]:
     if name not in FEATURES:
         raise InputError(f"There is no feature {name!r}; choose from {', '.join(FEATURES)}.")
     feature = FEATURES[name]
-    if feature.parts:
+    if feature.parts and all(FEATURES[part].takes == "image" for part in feature.parts):
         raise InputError(
             f"{name!r} is computed over a whole collection: describe every image with "
             f"{', '.join(feature.parts)}, and pass those matrices to hscbench.fuse."

@@ -85,6 +85,23 @@ FEATURES = {
         metric="euclidean",
         by_default=False,
     ),
+    "patches": Feature(
+        "hscbench.features.patches:patches",
+        "where an image holds small patterns, which are learnt from the collection",
+        takes="collection",
+        metric="euclidean",
+        signed=True,
+        by_default=False,
+    ),
+    "combined": Feature(
+        "hscbench.features.combined:combine",
+        "fused and patches together",
+        takes="parts",
+        parts=("ehd", "invariant", "relational", "tamura", "color", "lbp", "patches"),
+        metric="euclidean",
+        signed=True,
+        by_default=False,
+    ),
     "dinov2": replace(
         MODEL,
         function="hscbench.features.dinov2:dinov2",
