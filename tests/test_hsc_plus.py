@@ -120,10 +120,11 @@ def test_pieces_of_the_graph_stay_whole_and_near_ones_join():
     assert ari(piece, HSCPlus(4).fit_predict(X)) == 1
 
 
-def test_outliers_take_no_cluster():
+@pytest.mark.parametrize("k", [3, None])
+def test_outliers_take_no_cluster(k):
     X, y = blobs([100] * 3, spread=2)
     outliers = 1e6 * np.random.default_rng(0).normal(size=(5, X.shape[1]))
-    assert ari(y, HSCPlus(3).fit_predict(np.vstack([X, outliers]))[: len(X)]) == 1
+    assert ari(y, HSCPlus(k).fit_predict(np.vstack([X, outliers]))[: len(X)]) == 1
 
 
 @pytest.mark.parametrize("scale", [1e-40, 1, 1000, 1e40])
@@ -200,6 +201,11 @@ def test_the_graph_is_symmetric_and_keeps_islands_apart():
 def test_well_separated_classes_of_any_sizes(sizes, dimensions, given_k, metric):
     X, y = make_blobs(sizes, dimensions, center_box=(-100, 100), random_state=0)
     assert ari(y, HSCPlus(len(sizes) if given_k else None, metric).fit_predict(X)) == 1
+
+
+def test_small_islands_in_the_plane_are_counted():
+    X, y = make_blobs([1000] + [10] * 9, center_box=(-100, 100), random_state=0)
+    assert ari(y, HSCPlus().fit_predict(X)) == 1
 
 
 @pytest.mark.parametrize("k", [5, None])

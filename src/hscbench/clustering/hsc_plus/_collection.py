@@ -68,7 +68,7 @@ class Collection:
                 return labels
         labels = communities(self.graph, self.coarse, self.groups, self.learnt, None, self.rng)
         if flat:
-            return join_without_valleys(self.neighbours, labels)
+            return join_without_valleys(self.neighbours, self.islands, labels)
         first_members = np.unique(labels, return_index=True)[1]
         for island in np.flatnonzero(np.bincount(self.islands[first_members]) > 1):
             members = self.islands == island

@@ -4,7 +4,7 @@ import numpy as np
 
 from hscbench.clustering.hsc_plus._graph import neighbour_graph
 from hscbench.clustering.hsc_plus._leiden import Price, leiden, loss
-from hscbench.clustering.hsc_plus._views import FLAT_BELOW, Neighbours, find_neighbours
+from hscbench.clustering.hsc_plus._views import FLAT_BELOW, Neighbours, clipped, find_neighbours
 from hscbench.support.groups import group_means, without_gaps
 from hscbench.support.parallel import thread_map
 
@@ -13,7 +13,7 @@ FIRST_SAMPLE = 2000
 LISTED = 10
 PRICES = Price(0.2), Price(0.6)  # one that shows two or three classes, and one for more
 MARGIN = 0.08  # plus 1/√n, for chance
-VALLEY = 2.25  # how many times denser than a valley the peaks beside it are
+VALLEY = 2.5  # how many times denser than a valley the peaks beside it are
 
 
 def has_structure(coordinates: np.ndarray, rng: np.random.Generator) -> bool:
@@ -27,7 +27,8 @@ def has_structure(coordinates: np.ndarray, rng: np.random.Generator) -> bool:
 
 
 def _parts_more_easily(rows: np.ndarray, rng: np.random.Generator) -> bool:
-    rows = rows - rows.mean(axis=0)
+    rows = clipped(rows.astype(float) - np.median(rows[:FIRST_SAMPLE], axis=0))
+    rows = (rows - rows.mean(axis=0)).astype(np.float32)
     spreads = np.sqrt(np.linalg.eigvalsh(rows.T @ rows / len(rows)).clip(0))
     blob = rng.standard_normal(rows.shape, np.float32) * spreads.astype(np.float32)
     real, by_chance = thread_map(
@@ -42,7 +43,9 @@ def _least_losses(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.array([loss(graph, leiden(graph, price, rng, passes=2), price) for price in PRICES])
 
 
-def join_without_valleys(neighbours: Neighbours, labels: np.ndarray) -> np.ndarray:
+def join_without_valleys(
+    neighbours: Neighbours, islands: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
     """Join clusters across each border, the densest first, unless it is a valley between peaks.
 
     That is for curves and surfaces only. There the distance to neighbours measures density well,
@@ -53,7 +56,8 @@ def join_without_valleys(neighbours: Neighbours, labels: np.ndarray) -> np.ndarr
     radii = distances.mean(axis=1)
     peaks = group_means(radii[:, None], labels)[:, 0]
     # Two clusters have a border where a row of one is early in a list of the other.
-    a, rank = np.nonzero(labels[indices[:, : indices.shape[1] * 2 // 5 + 1]] != labels[:, None])
+    early = indices[:, : indices.shape[1] * 2 // 5 + 1]
+    a, rank = np.nonzero((labels[early] != labels[:, None]) & (islands[early] == islands[:, None]))
     b = indices[a, rank]
     sides = np.sort([labels[a], labels[b]], axis=0)
     pairs, border = np.unique(sides[0] * len(peaks) + sides[1], return_inverse=True)

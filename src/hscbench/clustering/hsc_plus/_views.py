@@ -140,7 +140,7 @@ def learnt_view(coordinates: np.ndarray, neighbours: Neighbours) -> np.ndarray:
     steps = sample[:, None] - coordinates[neighbours.indices[:SAMPLE, :CLOSEST]]
     noise, directions = np.linalg.eigh(_scatter(steps.reshape(-1, sample.shape[1])))
     whitening = directions / np.sqrt(noise / (noise.mean() or 1) + NOISE_FLOOR)
-    centre = _clipped(sample).mean(axis=0)
+    centre = clipped(sample).mean(axis=0)
     lift = _lift(_scatter((sample - centre) @ whitening))
 
     def strip(rows: np.ndarray) -> np.ndarray:
@@ -162,11 +162,11 @@ def _lift(scatter: np.ndarray) -> float:
 
 
 def _scatter(rows: np.ndarray) -> np.ndarray:
-    rows = _clipped(rows)
+    rows = clipped(rows)
     return rows.T @ rows / max(len(rows), 1)
 
 
-def _clipped(rows: np.ndarray) -> np.ndarray:
+def clipped(rows: np.ndarray) -> np.ndarray:
     """The rows, with the longest shortened, so that a few outliers decide nothing."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     limit = FARTHEST * np.median(lengths) if len(rows) else 0
