@@ -14,9 +14,10 @@ from hscbench.distances._tiles import TILE, Packed, finish, pack, sum_terms
 from hscbench.support.groups import group_means, without_gaps
 from hscbench.support.jit import kernel
 from hscbench.support.parallel import thread_map
+from hscbench.support.strips import map_strips
 
-VISITS = 6  # the cells that a query visits, of about √n
-TRAINING_ROWS, TRAINING_ROUNDS = 32, 4  # of k-means; the rows are for each cell
+VISITS = 5  # the cells that a query visits, of about √n
+TRAINING_ROWS, TRAINING_ROUNDS = 32, 3  # of k-means; the rows are for each cell
 QUERIES_AT_ONCE = 2048
 TILE_HEIGHT = 64
 STRIDE = 16  # a whole number of them fill a panel
@@ -79,7 +80,7 @@ def _lay_out(X: np.ndarray, homes: np.ndarray, count: int, metric: str, like: Pa
     members = np.zeros(padded.sum(), np.intp)
     padding_before = np.repeat(starts - (sizes.cumsum() - sizes), sizes)
     members[np.arange(len(X)) + padding_before] = np.argsort(homes, kind="stable")
-    packed = pack(X[members], metric, like.rows.dtype.type)
+    packed = pack(map_strips(X.__getitem__, members, 4096), metric, like.rows.dtype.type)
     return Cells(packed._replace(rows=packed.rows[:0].copy()), members, starts, sizes)
 
 

@@ -1,14 +1,18 @@
 """The search among resolutions: for one that gives k clusters, or for the best of all."""
 
 import math
+from collections.abc import Callable
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 from scipy.special import entr
 
 from hscbench.clustering.hsc_plus._graph import Graph
 from hscbench.clustering.hsc_plus._leiden import (
-    FREELY,
     KEEPING_ALL,
+    WITHIN_PARENTS,
     Price,
     cost,
     leiden,
@@ -32,13 +36,15 @@ LEAST_RESOLUTION, RUNG = 0.35, math.sqrt(2)  # a lower one lets a distant class 
 AS_GOOD = 0.04  # of the way from the best silhouette to 0 or 1; the coarsest so near wins
 HOPELESS = 0.7  # of the best silhouette so far; finer partitions are then not tried
 
+Found = tuple[np.ndarray, Price]  # labels, and the price at which they were found
+
 
 def coarsen(graph: Graph, n_clusters: int, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
     """The graph between small groups of closely tied nodes, and each node's group."""
     groups = np.arange(len(graph))
     while len(graph) > max(MOST_NODES, NODES_PER_CLUSTER * n_clusters):
         price = Price(len(graph) / GROUP_VOLUME)
-        joined = move_nodes(graph, np.arange(len(graph)), price, rng, FREELY)
+        joined = move_nodes(graph, np.zeros(len(graph), np.intp), price, rng, WITHIN_PARENTS)
         if not n_clusters <= joined.max() + 1 <= 0.8 * len(graph):
             break
         graph, groups = graph.contract(joined), joined[groups]
@@ -57,18 +63,20 @@ def communities(
     if n_clusters is None:
         labels, price = _best_of_all(coarse, Silhouette(graph, learnt, groups, STEPS_TO_COUNT), rng)
     else:
-        silhouette = Silhouette(graph, learnt, groups, STEPS_TO_COMPARE)
-        labels, price = _best_with_count(coarse, silhouette, n_clusters, rng)
+        # Smoothing is work for a thread that would wait for the last of the three searches.
+        tasks: list[Callable[[], Any]] = [
+            partial(_with_count, coarse, n_clusters, roots, each)
+            for roots, each in zip(ROOTS, rng.spawn(len(ROOTS)), strict=True)
+        ]
+        tasks.append(partial(Silhouette, graph, learnt, groups, STEPS_TO_COMPARE))
+        labels, price = _choose(coarse, *thread_map(call, tasks))
     return move_nodes(graph, labels[groups], price, rng, KEEPING_ALL)
 
 
-def _best_with_count(
-    graph: Graph, silhouette: Silhouette, n_clusters: int, rng: np.random.Generator
-) -> tuple[np.ndarray, Price]:
+def _choose(
+    graph: Graph, even: Found, uneven: Found, skewed: Found, silhouette: Silhouette
+) -> Found:
     """Clusters of even sizes, unless uneven ones are plainly better."""
-    even, uneven, skewed = thread_map(
-        lambda each: _with_count(graph, n_clusters, *each), zip(ROOTS, rng.spawn(3), strict=True)
-    )
     # Where even clusters cut little already, it takes more to believe that they are wrong.
     much_cheaper = np.interp(loss(graph, even[0], Price(0.0)), (0, LARGE_CUT), MUCH_CHEAPER)
     if _relative_cut(graph, skewed[0]) < much_cheaper * _relative_cut(graph, even[0]):
@@ -84,9 +92,7 @@ def _relative_cut(graph: Graph, labels: np.ndarray) -> float:
     return loss(graph, labels, Price(0.0)) / (entr(np.bincount(labels, graph.volumes)).sum() or 1)
 
 
-def _with_count(
-    graph: Graph, n_clusters: int, roots: int, rng: np.random.Generator
-) -> tuple[np.ndarray, Price]:
+def _with_count(graph: Graph, n_clusters: int, roots: int, rng: np.random.Generator) -> Found:
     """Bisect for the least resolution that gives enough clusters, and merge any that are over."""
     low, high = 0.0, math.inf
     resolution = n_clusters ** (0.5**roots) / 12
@@ -127,9 +133,7 @@ def merge_down(graph: Graph, labels: np.ndarray, n_clusters: int, price: Price) 
     return labels
 
 
-def _best_of_all(
-    graph: Graph, silhouette: Silhouette, rng: np.random.Generator
-) -> tuple[np.ndarray, Price]:
+def _best_of_all(graph: Graph, silhouette: Silhouette, rng: np.random.Generator) -> Found:
     """Climb a ladder of resolutions, two rungs at a time, and keep the best silhouette."""
 
     def rung(price: Price, rng: np.random.Generator) -> tuple[float, np.ndarray, Price]:
