@@ -45,7 +45,6 @@ def evoc(options):
         "HSCPlus, k given": lambda seed: HSCPlus(10, "euclidean", seed),
         "HSCPlus, k unknown": lambda seed: HSCPlus(None, "euclidean", seed),
         "EVoC": lambda seed: EVoC(random_state=seed),
-        "EVoC, no seed": lambda _: EVoC(),  # a seed may cost it threads
     }
     for name, X, classes in pixel_sets(options):
         for make in methods.values() if name == "MNIST" else ():
