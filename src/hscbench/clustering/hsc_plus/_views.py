@@ -10,7 +10,7 @@ from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.distances.registry import METRICS
 from hscbench.support.strips import map_strips
 
-NEIGHBOURS = 30
+NEIGHBOURS = 25
 AXES = 128
 SAMPLE = 4000  # rows that the axes and the learnt view are fitted on
 EQUAL_TOTALS = 1e-3
@@ -81,7 +81,7 @@ class MetricView:
     @property
     def on_axes(self) -> bool:
         """Whether turning the rows keeps their distances, so that the main axes can stand in."""
-        return METRICS[self.given_metric].norm == 2 or METRICS[self.given_metric].angular
+        return METRICS[self.given_metric].rotatable
 
     @property
     def metric(self) -> str:
@@ -140,7 +140,7 @@ def learnt_view(coordinates: np.ndarray, neighbours: Neighbours) -> np.ndarray:
     steps = sample[:, None] - coordinates[neighbours.indices[:SAMPLE, :CLOSEST]]
     noise, directions = np.linalg.eigh(_scatter(steps.reshape(-1, sample.shape[1])))
     whitening = directions / np.sqrt(noise / (noise.mean() or 1) + NOISE_FLOOR)
-    centre = _clipped(sample).mean(axis=0)
+    centre = clipped(sample).mean(axis=0)
     lift = _lift(_scatter((sample - centre) @ whitening))
 
     def strip(rows: np.ndarray) -> np.ndarray:
@@ -162,11 +162,11 @@ def _lift(scatter: np.ndarray) -> float:
 
 
 def _scatter(rows: np.ndarray) -> np.ndarray:
-    rows = _clipped(rows)
+    rows = clipped(rows)
     return rows.T @ rows / max(len(rows), 1)
 
 
-def _clipped(rows: np.ndarray) -> np.ndarray:
+def clipped(rows: np.ndarray) -> np.ndarray:
     """The rows, with the longest shortened, so that a few outliers decide nothing."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     limit = FARTHEST * np.median(lengths) if len(rows) else 0
