@@ -16,9 +16,10 @@ from sklearn.metrics import adjusted_rand_score
 from hscbench import describe, read_image
 
 CLASSES, FEATURES, LEAST_SIDE = 10, ("color", "ehd"), 0.75
+SEEDS = range(3)
 VARIANTS = {"": "the whole method", ", no folding": "no folding of bursts"}
 # The photos that have a burst, and the images in each.
-CASES = ((0, 1), (1000, 100), (1000, 10), (100, 20), (50, 100), (5, 40))
+CASES = ((0, 1), (1000, 10), (100, 20), (50, 100), (5, 40))
 
 
 def crop(photo: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -36,10 +37,7 @@ def scores(photos: list[np.ndarray], truth: np.ndarray, bursts: int, size: int) 
     for feature in FEATURES:
         X = np.stack([describe(image, feature) for image in images])
         for suffix, variant in VARIANTS.items():
-            if suffix and len(X) > 20_000:
-                continue  # minutes, for a graph in a thousand pieces
-            seeds = range(5 if len(X) <= 20_000 else 1)
-            runs = [cluster(variant, X, CLASSES, "l1", seed)[: len(photos)] for seed in seeds]
+            runs = [cluster(variant, X, CLASSES, "l1", seed)[: len(photos)] for seed in SEEDS]
             found[feature + suffix] = np.mean([adjusted_rand_score(truth, run) for run in runs])
     return found
 
