@@ -7,6 +7,7 @@ import pytest
 from pipeline import ROOT, append, copy_checkout, frame, hscbench, recomputed
 
 from hscbench.errors import InputError
+from hscbench.evaluation.paper import PAPER_FEATURES
 from hscbench.features.extractor import Extractor
 from hscbench.features.registry import FEATURES
 from hscbench.features.stored import restore
@@ -24,7 +25,11 @@ def restored(name, max_side=512, **parameters):
     )
 
 
-STORED = [name for name, feature in FEATURES.items() if feature.takes == "image"]
+STORED = [
+    name
+    for name, feature in FEATURES.items()
+    if feature.takes == "image" and (feature.by_default or name in PAPER_FEATURES)
+]
 
 
 @pytest.mark.parametrize("name", STORED)

@@ -91,7 +91,7 @@ ALGORITHMS = {
     ),
     "hsc_plus": Algorithm(
         "hscbench.clustering.hsc_plus.estimator:HSCPlus",
-        "our hierarchical spectral method, on a sparse graph",
+        "our method, which finds communities in a graph of neighbours",
         takes_k="optionally",
     ),
     "leiden": Algorithm(

@@ -22,7 +22,9 @@ class Origin:
 
 def _packed(fetch: str) -> Origin:
     return Origin(
-        f"hscbench.datasets.{fetch}", "hscbench.datasets.packs:listing", ("pixels", "hog")
+        f"hscbench.datasets.{fetch}",
+        "hscbench.datasets.packs:listing",
+        ("pixels", "hog", "patches"),
     )
 
 

@@ -41,7 +41,7 @@ def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     section = Section(
         "Does the conclusion depend on the reading?",
         "The paper leaves several choices open, and a reading is one way to make them. The hybrid "
-        "is ahead on the whole collection under {readings_hsc_ahead} readings, and clearly behind "
+        "is ahead on the whole collection under {readings_hsc_ahead} of them, and clearly behind "
         "under {readings_hsc_worse}.",
         numbers,
         headline="That the hybrid beats spectral clustering holds under "
