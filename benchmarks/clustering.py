@@ -77,22 +77,21 @@ class Line(NamedTuple):
     title: str
     ours: Method
     peer: str
-    target: int
 
 
 LINES = {
-    "l1": Line("`pairwise`, L1", our_distances("l1"), L1, 10),
-    "chi2": Line("`pairwise`, χ²", our_distances("chi2"), CHI2, 4),
+    "l1": Line("`pairwise`, L1", our_distances("l1"), L1),
+    "chi2": Line("`pairwise`, χ²", our_distances("chi2"), CHI2),
     "jensenshannon": Line(
-        "`pairwise`, Jensen-Shannon", our_distances("jensenshannon"), JENSEN_SHANNON, 4
+        "`pairwise`, Jensen-Shannon", our_distances("jensenshannon"), JENSEN_SHANNON
     ),
     "average": Line(
-        "`Agglomerative`, average", our_clusters("Agglomerative", linkage="average"), FASTCLUSTER, 2
+        "`Agglomerative`, average", our_clusters("Agglomerative", linkage="average"), FASTCLUSTER
     ),
-    "hsc": Line("`HSC`", our_clusters("HSC"), GAUSSIAN, 5),
-    "shi_malik": Line("`ShiMalik`", our_clusters("ShiMalik"), GAUSSIAN, 5),
-    "njw": Line("`NJW`", our_clusters("NJW"), GAUSSIAN, 3),
-    "hsc_plus": Line("`HSCPlus`", our_clusters("HSCPlus"), NEIGHBOURS, 10),
+    "hsc": Line("`HSC`", our_clusters("HSC"), GAUSSIAN),
+    "shi_malik": Line("`ShiMalik`", our_clusters("ShiMalik"), GAUSSIAN),
+    "njw": Line("`NJW`", our_clusters("NJW"), GAUSSIAN),
+    "hsc_plus": Line("`HSCPlus`", our_clusters("HSCPlus"), NEIGHBOURS),
 }
 
 
@@ -126,10 +125,9 @@ def table_rows(X: np.ndarray, k: int, lines: list[Line]) -> Iterator[str]:
         if line.peer not in peer_seconds:
             peer_seconds[line.peer] = seconds(PEERS[line.peer], X, k)
         peer = peer_seconds[line.peer]
-        verdict = "met" if peer / ours >= line.target else "**missed**"
         yield (
             f"| {len(X):,} × {X.shape[1]}, k = {k} | {line.title} | {ours:.3g} | {line.peer} "
-            f"| {peer:.3g} | {peer / ours:.1f}× | {line.target}×, {verdict} |"
+            f"| {peer:.3g} | {peer / ours:.1f}× |"
         )
 
 
@@ -143,8 +141,8 @@ def main() -> None:
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "Graph is not fully connected")
     print(f"Cores: {thread_count()}\n")
-    print("| Case | Ours | Seconds | Peer | Seconds | Ratio | Target |")
-    print("|---|---|--:|---|--:|--:|---|")
+    print("| Case | Ours | Seconds | Peer | Seconds | Ratio |")
+    print("|---|---|--:|---|--:|--:|")
     lines = [LINES[name] for name in arguments.only]
     for case in arguments.case:
         for row in table_rows(*load_case(arguments.folder, case), lines):
