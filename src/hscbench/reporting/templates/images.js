@@ -7,7 +7,9 @@ function paged(items, draw, size, className) {
   const more = element("button", { className: "more" });
   const extend = () => {
     const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + Math.min(size + 3 * shown, 20 * size)).map(draw));
+    const end = shown + Math.min(size + 3 * shown, 20 * size);
+    const fewLeft = items.length - end < size / 2;
+    list.append(...items.slice(shown, fewLeft ? items.length : end).map(draw));
     const left = items.length - list.childElementCount;
     Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
   };
