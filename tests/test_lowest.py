@@ -19,4 +19,4 @@ def test_every_default_method_on_every_odd_file(tmp_path):
     config = ("--config", "seeds=2", "subsamples=2", "skip_unreadable=true")
     hscbench(tmp_path, "run", "photos", "paper", "leaderboard", *config, command=COMMAND)
     assert frame(tmp_path / "results/photos/audit.csv")["status"].eq("unreadable").sum() == 2
-    assert frame(tmp_path / "results/photos/tables/leaderboard.csv")["ari"].count() == 63 + 1
+    assert frame(tmp_path / "results/photos/tables/leaderboard.csv")["ari"].count() == 70 + 1
