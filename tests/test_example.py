@@ -45,7 +45,8 @@ def latex(folder, name):
 
 
 def test_every_peer_runs_and_those_that_choose_k_stand_apart(folder):
-    table = frame(folder / "with_peers.csv").query("grid == 0 and algorithm != 'chance'")
+    table = frame(folder / "with_peers.csv")
+    table = table[~table["block"].str.contains("grid") & (table["algorithm"] != "chance")]
     assert len(table) == 22 and table.query("feature == 'dinov2'")["ari"].median() > 0.9
     choosing = table[table["block"].str.endswith("k not given")]
     assert set(choosing["algorithm"]) == {"umap_hdbscan", "evoc"}

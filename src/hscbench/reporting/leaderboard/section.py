@@ -158,7 +158,8 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
         )
     draft = Draft(section, remark_on(context, scores))
     draft.add_table(*grid_table(table, score, context))
-    unused = [name for name in ("noise", "oracle") if not table[name].any()]
+    in_use = {"noise": table["noise"].notna().any(), "oracle": table["grid"].any()}
+    unused = [name for name, is_used in in_use.items() if not is_used]
     data = table.drop(columns=["base", "k", "grid", *unused])
     draft.add_table(_ranking(table, labelled, context), data)
     draft.add_table(*_clusters(runs, ranking[0], truth))
