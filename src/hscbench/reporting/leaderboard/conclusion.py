@@ -12,7 +12,7 @@ from hscbench.reporting.plots import Bar, Plot, share_scale
 from hscbench.reporting.section import Section
 
 _KEYS = ("best", "next_best", "third_best")  # of the first blocks' numbers
-_MOST_BARS, _MOST_BLOCKS = 10, 3
+_MOST_BARS, _MOST_BLOCKS, _BLOCKS_IN_WORDS = 10, 3, 2
 
 
 def _name(row: pd.Series) -> str:
@@ -94,7 +94,10 @@ def winners(methods: pd.DataFrame) -> Section:
             verdict = f"{where}{{@_method}} comes first, {_lead(rows)}."
         verdict, details = (text.replace("{@", "{" + key) for text in (verdict, _details(rows)))
         section.headline = section.headline or verdict
-        sentences += [verdict, details] if index else [details]
+        if index < _BLOCKS_IN_WORDS:
+            sentences += [verdict, details] if index else [details]
+    if len(blocks) > _BLOCKS_IN_WORDS:
+        sentences.append("The ranking has the other blocks.")
     section.finding = " ".join(sentences)
     return section
 
