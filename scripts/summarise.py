@@ -20,8 +20,8 @@ from hscbench.support.storage import read_json, write_csv, write_json, write_tex
 from hscbench.support.tasks import Receipt
 
 
-def _member(folder: Folder, study: str) -> Member:
-    section, census = read_json(folder.section(study), Section), read_json(folder.census, Census)
+def _member(folder: Folder, section: Section) -> Member:
+    census = read_json(folder.census, Census)
     failures = read_json(folder.provenance, dict)["failures"]
     return Member(folder.name, census, section.tables[0].remark, [*failures, *section.warnings])
 
@@ -41,11 +41,12 @@ def main(
         ],
         ignore_index=True,
     )
-    members = [_member(Folder(name), study) for name, study in studies.items()]
+    own = {name: read_json(Folder(name).section(study), Section) for name, study in studies.items()}
+    members = [_member(Folder(name), each) for name, each in own.items()]
     draft = build(scores, {name: _sweep_points(Folder(name)) for name in swept})
     section = draft.section
-    for name, study in studies.items():
-        section.about |= read_json(Folder(name).section(study), Section).about
+    for each in own.values():
+        section.about |= each.about
 
     discard(folder, made(folder))
     write_csv(folder.scores, scores[["collection", *COLUMNS, "k", "noise", "grid", "oracle"]])

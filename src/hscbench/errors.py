@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from numbers import Integral
 
 ERROR = "hscbench: error: "
 
@@ -12,6 +13,11 @@ class InputError(ValueError):
 
 class TooFewImages(InputError):
     """There are fewer images, or fewer distinct vectors, than clusters."""
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def some(names: Iterable[object], most: int = 8) -> str:

@@ -1,6 +1,7 @@
 """The columns of scores.csv."""
 
 SCORES = ("rand", "ari", "ami", "nmi", "accuracy", "purity")
+USUAL_SCORES = ["accuracy", "nmi", "ari"]  # those that papers tabulate
 MEASURES = (*SCORES, "seconds")
 PAIR = ["feature", "algorithm"]
 COLUMNS = (*PAIR, "seed", "clusters", *MEASURES)

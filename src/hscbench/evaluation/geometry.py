@@ -28,10 +28,6 @@ def silhouettes(X: np.ndarray, metric: str, partitions: list[np.ndarray]) -> lis
     ]
 
 
-def centres(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return np.stack([X[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
-
-
 def typicality(X: np.ndarray, labels: np.ndarray, centres: np.ndarray, metric: str) -> np.ndarray:
     """From 1, at the mean of its cluster, through ½, as near to another's, to 0."""
     own, other = np.empty(len(X)), np.empty(len(X))

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.errors import InputError
+from hscbench.errors import InputError, check_whole
 from hscbench.features.models._dinov2_int8 import int8_form, suits
 from hscbench.features.models.embedding import Run, unit_vectors
 from hscbench.features.models.network import Network, load_network
@@ -43,8 +42,8 @@ def dinov2_batch(
     """`dinov2` of each image, as the rows of a matrix."""
     if precision not in (None, "int8", "float32"):
         raise InputError(f"precision must be int8 or float32, not {precision!r}.")
-    if side is not None and not (isinstance(side, Integral) and side >= 28):
-        raise InputError(f"side must be a whole number from 28 up, not {side!r}.")
+    if side is not None:
+        check_whole("side", side, 28)
     return unit_vectors(images, partial(_load, str(model), revision, precision, side))
 
 

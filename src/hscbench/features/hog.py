@@ -1,13 +1,12 @@
 """Dalal and Triggs's histograms of oriented gradients, as scikit-image defines them."""
 
 import math
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from hscbench.errors import InputError
+from hscbench.errors import check_whole
 from hscbench.features._rgb import checked_rgb
 from hscbench.support.jit import kernel
 
@@ -19,8 +18,7 @@ _COSINES, _SINES = np.cos(_EDGES), np.sin(_EDGES)
 
 def hog(image: NDArray[np.uint8], side: int = 48) -> NDArray[np.float32]:
     """Of the grey image at `side` × `side`: cells of 8×8 pixels, in L2-Hys blocks of 2×2."""
-    if not isinstance(side, Integral) or side < 2 * CELL:
-        raise InputError(f"side must be a whole number from {2 * CELL} up, not {side!r}.")
+    check_whole("side", side, 2 * CELL)
     grey = Image.fromarray(checked_rgb(image)).convert("L")
     square = grey.resize((side, side), Image.Resampling.BICUBIC)
     return _blocks(_cells(np.asarray(square, np.float64))).ravel()

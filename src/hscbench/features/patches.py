@@ -4,7 +4,6 @@ The patterns are learnt without labels, by k-means on whitened patches.
 """
 
 from collections.abc import Callable, Sequence
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from PIL import Image
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from hscbench.errors import InputError
+from hscbench.errors import InputError, check_whole
 from hscbench.features._rgb import checked_rgb
 from hscbench.support.jit import kernel
 from hscbench.support.parallel import one_blas_thread, thread_map
@@ -52,8 +51,7 @@ def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.f
     >>> patches(np.random.default_rng(0).integers(256, size=(20, 40, 30, 3), dtype=np.uint8)).shape
     (20, 38)
     """
-    if not isinstance(side, Integral) or side < WIDTH:
-        raise InputError(f"side must be a whole number from {WIDTH} up, not {side!r}.")
+    check_whole("side", side, WIDTH)
     if not len(images):
         raise InputError("patches needs at least one image.")
     small = np.stack(thread_map(lambda row: _thumbnail(images[row], side), range(len(images))))

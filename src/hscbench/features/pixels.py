@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from hscbench.errors import InputError
+from hscbench.errors import check_whole
 from hscbench.features._rgb import checked_rgb
 from hscbench.support.parallel import thread_map
 
@@ -24,8 +23,7 @@ def pixels(images: Sequence[NDArray[np.uint8]], side: int = 32) -> NDArray[np.fl
 
     Height and width are cut to `side` at the most, and all images take the commonest size.
     """
-    if not isinstance(side, Integral) or side < 1:
-        raise InputError(f"side must be a whole number from 1 up, not {side!r}.")
+    check_whole("side", side, 1)
 
     def reduced(index: int) -> np.ndarray:
         image = checked_rgb(images[index])

@@ -7,17 +7,17 @@ import pandas as pd
 
 from hscbench.clustering.method import Pair
 from hscbench.clustering.runs import Run, Runs
-from hscbench.errors import InputError
 from hscbench.evaluation.conditions import with_conditions
 from hscbench.evaluation.scoring import score_runs
 from hscbench.evaluation.truth import Truth
 from hscbench.planning.paths import TABLE_FORMATS, Folder
-from hscbench.planning.store import admitted_images, feature_record, run_record
+from hscbench.planning.store import admitted_images, run_record
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import Draft
 from hscbench.reporting.latex_tables import latex_table
 from hscbench.reporting.markup import Table
 from hscbench.support.storage import write_csv, write_json, write_text
+from hscbench.support.tasks import require_success
 from hscbench.support.versions import loaded_versions
 
 
@@ -26,8 +26,7 @@ def read_truth(folder: Folder) -> Truth:
 
 
 def read_feature(folder: Folder, name: str) -> np.ndarray:
-    if failures := feature_record(folder, name).receipt.failures:
-        raise InputError(failures[0])
+    require_success(folder.record("gather", name))
     return np.load(folder.feature(name), "r")
 
 

@@ -1,7 +1,6 @@
 """scikit-network's Leiden on a weighted neighbour graph: `leiden`."""
 
 import ctypes
-from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -17,7 +16,7 @@ from hscbench.clustering.base import (
     in_order_of_appearance,
 )
 from hscbench.distances.neighbours import nearest_neighbours
-from hscbench.errors import InputError
+from hscbench.errors import check_whole
 
 _BISECTIONS = 20
 _LEAST_RESOLUTION, _MOST_RESOLUTION = 1e-4, 1e4
@@ -67,10 +66,7 @@ class Leiden(Clusterer):
         """Cluster the rows of X."""
         check_needs_vectors("Leiden", self.metric)
         check_positive("resolution", self.resolution)
-        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 2:
-            raise InputError(
-                f"n_neighbors must be a whole number from 2 up, not {self.n_neighbors!r}."
-            )
+        check_whole("n_neighbors", self.n_neighbors, 2)
         X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
         distinct, row_of = np.unique([*first_equal_rows(X)], return_inverse=True)
         labels = np.zeros(len(distinct), int)

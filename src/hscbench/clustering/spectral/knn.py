@@ -1,6 +1,5 @@
 """scikit-learn's spectral clustering on its neighbour graph, under any metric: `spectral_knn`."""
 
-from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.cluster import spectral_clustering
 
 from hscbench.clustering.base import PRECOMPUTED, Clusterer
 from hscbench.distances.neighbours import nearest_neighbours
-from hscbench.errors import InputError
+from hscbench.errors import check_whole
 from hscbench.support.parallel import one_blas_thread, one_openmp_thread
 
 NEIGHBOURS = 25
@@ -58,10 +57,7 @@ class SpectralKNN(Clusterer):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Cluster the rows of X."""
         given = NEIGHBOURS if self.n_neighbors is None else self.n_neighbors
-        if not isinstance(given, Integral) or given < 2:
-            raise InputError(
-                f"n_neighbors must be a whole number from 2 up, not {self.n_neighbors!r}."
-            )
+        check_whole("n_neighbors", given, 2)
         X = self._vectors(X, self.metric, self.n_clusters)
         self.affinity_matrix_ = self._graph(X)
         if self.n_clusters == len(X):  # ARPACK cannot give every eigenvector

@@ -1,5 +1,6 @@
 """The jobs that score, tabulate, draw and publish."""
 
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -21,21 +22,22 @@ from hscbench.support.fingerprint import PACKAGE, digest, module_digest
 
 def _context(subject: Subject, study: str) -> Context:
     plan, methods = subject.plan, subject.methods
+    pairs = plan.pairs(study)
     features = {name: methods.features[name] for name in plan.features(study)}
-    departures = methods.departures(plan.pairs(study), list(features))
+    departures = methods.departures(pairs, list(features))
     own = subject.settings.model_dump(include=set(STUDIES[study].settings), exclude_defaults=True)
     if own:
         departures[study] = ", ".join(f"{key}={value}" for key, value in own.items())
-    bases = (methods.variant(pair.algorithm).base for pair in plan.pairs(study))
+    bases = (methods.variant(pair.algorithm).base for pair in pairs)
     names = [*bases, *STUDIES[study].runs_itself]
     algorithms = {n: methods.algorithms[n].about for n in names if n in methods.algorithms}
     return Context(
         study=study,
         request=STUDIES[study].pairs(methods, False),
-        pairs=plan.pairs(study),
+        pairs=pairs,
         repeats=plan.repeats,
-        variants={p.algorithm: methods.variant(p.algorithm) for p in plan.pairs(study)},
-        counts={pair.algorithm: plan.count(pair) for pair in plan.pairs(study)},
+        variants={p.algorithm: methods.variant(p.algorithm) for p in pairs},
+        counts={pair.algorithm: plan.count(pair) for pair in pairs},
         metrics={name: feature.metric for name, feature in features.items()},
         about={name: each.about for name, each in features.items()} | algorithms,
         pretrained=[name for name, feature in features.items() if feature.pretrained],
@@ -84,6 +86,7 @@ def _look(settings: Settings) -> Look:
     return Look(settings.figure_width, settings.figure_font, settings.figure_font_size)
 
 
+@cache
 def _templates() -> str:
     return digest([file.read_bytes() for file in sorted(PACKAGE.glob("reporting/templates/*.*"))])
 

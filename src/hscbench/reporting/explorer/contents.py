@@ -16,6 +16,7 @@ from hscbench.evaluation.layout import graph_layout
 from hscbench.evaluation.scores import contingency
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.section import Explorer
+from hscbench.support.groups import group_means
 
 NEIGHBOURS = 10
 MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
@@ -80,7 +81,7 @@ def partition(
     matching = np.transpose(linear_sum_assignment(-contingency(truth.codes, labels))).tolist()
     if X is None:
         return Partition(*pair, labels.tolist(), None, matching, None)
-    centres = geometry.centres(X, labels)
+    centres = group_means(X, labels)
     typicality = np.rint(100 * geometry.typicality(X, labels, centres, metric)).astype(int)
     return Partition(*pair, labels.tolist(), typicality.tolist(), matching, _tree(centres, metric))
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from hscbench.evaluation.columns import USUAL_SCORES
 from hscbench.evaluation.conditions import competing, in_order, in_words
 from hscbench.evaluation.ranking import FEWEST, LEVEL, Friedman, friedman, ranks_of
 from hscbench.reporting.draft import Draft
@@ -9,7 +10,7 @@ from hscbench.reporting.macros import spelt
 from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.plots import Bar, Plot
 from hscbench.reporting.section import Section
-from hscbench.reporting.summary.tables import SHOWN, ranks_table, scores_table, spreads
+from hscbench.reporting.summary.tables import ranks_table, scores_table, spreads
 
 
 def _tests(scores: pd.DataFrame) -> dict[str, Friedman]:
@@ -113,7 +114,7 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
         caption = "ARI against each parameter, with its 95% interval. A ring marks an oracle."
         draft.add_figure("sweep", "Scores against settings", caption, ari)
     for row in table.to_dict("records"):
-        for score in SHOWN:
+        for score in USUAL_SCORES:
             key = f"{spelt(row['collection'])}_{score}_{row['feature']}_{row['algorithm']}"
             section.numbers[key] = shown(row[score])
     return draft

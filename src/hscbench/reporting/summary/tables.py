@@ -3,12 +3,11 @@
 import pandas as pd
 
 from hscbench.clustering.method import CHANCE
-from hscbench.evaluation.columns import SCORE_NAMES
+from hscbench.evaluation.columns import SCORE_NAMES, USUAL_SCORES
 from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.ranking import mean_ranks
 from hscbench.reporting.markup import Table, shown
 
-SHOWN = ["accuracy", "nmi", "ari"]
 _ORACLES = "Oracles: the grid's best setting on each collection, picked by the labels"
 
 
@@ -17,7 +16,7 @@ def spreads(scores: pd.DataFrame) -> pd.DataFrame:
     scores = scores[scores["algorithm"] != CHANCE.algorithm].dropna(subset="accuracy")
     keys = ["collection", "feature", "algorithm", "base", "k", "grid", "oracle"]
     grouped = scores.groupby(keys, sort=False)
-    table = grouped[SHOWN].mean().join(grouped[SHOWN].std().add_suffix("_sd"))
+    table = grouped[USUAL_SCORES].mean().join(grouped[USUAL_SCORES].std().add_suffix("_sd"))
     table = table.assign(seeds=grouped.size(), clusters=grouped["clusters"].mean())
     return table.assign(noise=grouped["noise"].mean()).reset_index()
 
@@ -38,7 +37,7 @@ def _cell(mean: float, deviation: float) -> str:
 
 def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     """`rows` are that feature's, from `spreads`."""
-    columns = [(name, score) for name in rows["collection"].unique() for score in SHOWN]
+    columns = [(name, score) for name in rows["collection"].unique() for score in USUAL_SCORES]
     caption = (
         f"On {feature}: matched accuracy (ACC), NMI and ARI in percent, ± the standard deviation "
         "over a random method's seeds. Bold is the highest of its block, whether or not beyond "
@@ -56,7 +55,7 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
         always_headed=True,
     )
     for heading, block in _blocks(rows).items():
-        best = block.groupby("collection")[SHOWN].max()
+        best = block.groupby("collection")[USUAL_SCORES].max()
         for algorithm, own in block.groupby("algorithm", sort=False):
             found, cells = own.set_index("collection"), [algorithm]
             for name, score in columns:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hscbench.clustering.method import CHANCE, Pair
 from hscbench.clustering.runs import Runs
-from hscbench.evaluation.columns import PAIR, SCORE_NAMES, SCORES
+from hscbench.evaluation.columns import PAIR, SCORE_NAMES, SCORES, USUAL_SCORES
 from hscbench.evaluation.conditions import CHOSEN, oracles
 from hscbench.evaluation.scores import score
 from hscbench.evaluation.standings import means
@@ -26,7 +26,6 @@ from hscbench.reporting.draft import (
 from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Section
 
-_SHOWN = ("accuracy", "nmi", "ari")
 _RIVALS = ["feature", "base", "chosen"]  # settings that agree in these are one method's
 _POINT = ["sweep", "parameter", "value", "line", "score", "mean", "low", "high", "oracle"]
 
@@ -120,7 +119,7 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     draft.section.ranking = list(runs)
     ends = [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
     data = table[[*PAIR, "clusters", *ends, "seconds", "oracle"]]
-    draft.add_table(_table(table, list(_SHOWN) if truth.names else names, context), data)
+    draft.add_table(_table(table, USUAL_SCORES if truth.names else names, context), data)
     caption = "Each score against the parameter, with its 95% interval. A ring marks an oracle."
     if not truth.names:
         caption = "The silhouette against the parameter. It compares within one feature only."
