@@ -1,8 +1,14 @@
-PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: run test lint lowest reference lock
+# The first Python that will do. Asked from /, pyenv gives its default if it lacks 3.14.
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 14) or print(sys.executable))'
+PYTHON ?= $(shell { python3.14 $(NEW_ENOUGH) || python3 $(NEW_ENOUGH) \
+	|| (cd / && python3 $(NEW_ENOUGH)) || python3.15 $(NEW_ENOUGH); } 2>/dev/null)
+TOO_OLD := hscbench needs Python 3.14 or 3.15: install one, then run make PYTHON=/path/to/python3.14
+
+.PHONY: run test lint reference lock
 
 run: .venv/ready
 	$(BIN)/hscbench run $(ARGS)
@@ -17,31 +23,27 @@ lint: .venv/dev-ready
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-# The oldest versions that pyproject.toml allows, in an environment of their own.
-lowest: .venv/dev-ready
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/lowest --resolution lowest-direct ".[slurm,heic]"
-	HSCBENCH_TEST_COMMAND=$(CURDIR)/.venv/lowest/bin/hscbench $(BIN)/pytest tests/test_lowest.py
-
 reference: .venv/ready
 	$(BIN)/hscbench run reference $(ARGS)
 
-# One set of versions serves every Python from 3.11 on.
-LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
-	--fork-strategy fewest --no-header --no-annotate --extra slurm
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --upgrade --universal --python-version 3.14 \
+	--no-header --no-annotate --extra slurm
 lock: .venv/dev-ready
 	$(LOCK) --output-file envs/requirements.lock
-	$(LOCK) --extra dev --extra heic --constraint envs/requirements.lock --output-file envs/dev.lock
+	$(LOCK) --group dev --extra heic --constraint envs/requirements.lock --output-file envs/dev.lock
 	$(LOCK) --extra peers --constraint envs/dev.lock --output-file envs/peers.lock
+	$(LOCK) --extra timm --constraint envs/dev.lock --output-file envs/dinov2.lock
 	sed -i "s/^# locks: .*/# locks: $$(cat envs/*.lock | sha256sum | cut -c1-16)/" envs/*.yaml
 
+# An environment is kept, with whatever was added to it, unless its Python is too old.
 .venv/ready: envs/requirements.lock pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement envs/requirements.lock
-	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(if $(shell $(BIN)/python $(NEW_ENOUGH) 2>/dev/null),, \
+		$(or $(shell "$(PYTHON)" $(NEW_ENOUGH) 2>/dev/null),$(error $(TOO_OLD))) -m venv --clear .venv)
+	$(PIP) --requirement envs/requirements.lock
+	$(PIP) --no-deps --editable .
 	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/dev-ready: .venv/ready envs/dev.lock
-	$(BIN)/python -m pip install --quiet --requirement envs/dev.lock
+	$(PIP) --requirement envs/dev.lock
 	touch $@

@@ -1,9 +1,9 @@
 # For `--sdm conda`: the same, with the libraries of the extra peers.
-# locks: e93b53e07fc0b700
+# locks: 4585e0f3d321098d
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - -r "${HSCBENCH_ENVS}/peers.lock"

@@ -42,7 +42,7 @@ def main(
         count = [folder.record("count", feature)] if method.pair in counted else []
         return [] if feature == EXTERNAL else [folder.record("gather", feature), *distances, *count]
 
-    def trial(method: Method) -> "Trial":
+    def trial(method: Method) -> Trial:
         from hscbench.clustering.runner import Trial  # a second that is saved if nothing is due
 
         feature = method.pair.feature

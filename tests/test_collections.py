@@ -1,11 +1,14 @@
 """Folders and archives as users bring them."""
 
+import gzip
 import io
 import os
 import shutil
 import tarfile
 import unicodedata
 import zipfile
+from compression import zstd
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -55,7 +58,7 @@ def put(root, *names):
     return root
 
 
-@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar", "zstdtar"])
 @pytest.mark.parametrize("wrapped", [False, True])
 def test_an_archive_gives_what_its_folder_gives(tmp_path, form, wrapped):
     root = make_collection(tmp_path / "mes photos é" / "été", ["forêt", "a b"], 2)
@@ -184,7 +187,7 @@ def test_members_that_link_or_leave_are_refused(tmp_path, fault):
     assert list(tmp_path.iterdir()) == [archive]
 
 
-@pytest.mark.parametrize("form", ["zip", "tar", "gztar"])
+@pytest.mark.parametrize("form", ["zip", "tar", "gztar", "zstdtar"])
 def test_an_archive_cut_short_is_refused(tmp_path, form):
     archive = shutil.make_archive(tmp_path / "x", form, make_collection(tmp_path / "photos"))
     length = os.stat(archive).st_size // 2  # noqa: PTH116
@@ -196,9 +199,13 @@ def test_an_archive_cut_short_is_refused(tmp_path, form):
         fetch(archive, tmp_path / "kept")
 
 
-def test_one_flipped_bit_in_a_compressed_tar_is_refused(tmp_path):
-    archive = Path(shutil.make_archive(tmp_path / "x", "gztar", make_collection(tmp_path / "a")))
-    content = bytearray(archive.read_bytes())
+@pytest.mark.parametrize(
+    "compress",
+    [gzip.compress, partial(zstd.compress, options={zstd.CompressionParameter.checksum_flag: 1})],
+)
+def test_one_flipped_bit_in_a_compressed_tar_is_refused(tmp_path, compress):
+    archive = Path(shutil.make_archive(tmp_path / "x", "tar", make_collection(tmp_path / "a")))
+    content = bytearray(compress(archive.read_bytes()))
     content[len(content) // 2] ^= 1
     archive.write_bytes(content)
     with pytest.raises(InputError, match="damaged"):

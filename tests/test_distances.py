@@ -51,7 +51,7 @@ def test_one_thread_equals_two(metric, monkeypatch):
     for threads in "12":
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
         results.append([pairwise(X, metric), *nearest_neighbours(X, 5, metric)])
-    assert all(map(np.array_equal, *results))
+    assert all(map(np.array_equal, *results, strict=True))
 
 
 def test_cosine_of_keyword_lists_takes_one_root():

@@ -4,9 +4,12 @@ import re
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pipeline import QUICK, ROOT, append, frame, hscbench, make_collection, recomputed
 
+from hscbench.clustering.method import Method, Pair, Repeats
+from hscbench.clustering.runner import Trial
 from hscbench.datasets.files import find_files
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.errors import InputError
@@ -162,6 +165,16 @@ def test_features_and_clusters_made_elsewhere(tmp_path):
     scores = frame(tmp_path / "results/photos/scores.csv").query("algorithm != 'chance'")
     found = scores[["feature", "algorithm", "ari"]].to_numpy().tolist()
     assert found == [["mine", "hsc", 1], ["external", "theirs", 1]]
+
+
+def test_annotations_may_name_what_only_a_type_checker_imports(tmp_path):
+    (tmp_path / "typed.py").write_text(
+        "class Mine:\n"
+        "    def __init__(self, n_clusters: Count = 2): self.k = n_clusters\n"
+        "    def fit_predict(self, X: NDArray) -> NDArray: return X[:, 0] % self.k\n"
+    )
+    method = Method(Pair("f", "mine"), f"{tmp_path}/typed.py:Mine", built_in=False)
+    assert Trial(method, Repeats(3), np.arange(9.0)[:, None]).chosen_count() == 3
 
 
 @pytest.mark.parametrize(

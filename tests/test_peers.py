@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from hscbench import nearest_neighbours
 from hscbench.clustering.peers._library import without_noise
-from hscbench.clustering.peers.leiden import Leiden, fuzzy_graph
+from hscbench.clustering.peers.leiden import Leiden, communities, fuzzy_graph
 from hscbench.support.clock import timed
 
 DIGITS = load_digits().data[:500] + np.random.default_rng(0).random((500, 64))
@@ -24,6 +24,15 @@ def test_leidens_graph_is_umaps():
     with_self = np.c_[np.arange(500), neighbours], np.c_[np.zeros(500), distances]
     theirs = fuzzy_simplicial_set(DIGITS, 10, None, None, {}, *with_self)[0]
     assert abs(fuzzy_graph(neighbours, distances) - theirs).max() < 0.002
+
+
+def test_leiden_finds_as_high_a_modularity_as_igraph():
+    """igraph 1.0 averages 0.6577 over ten seeds, and a single iteration 0.6562."""
+    graph = fuzzy_graph(*nearest_neighbours(DIGITS, 9, "euclidean"))
+    weights = graph.toarray() / graph.sum()
+    surplus = weights - 5 * np.outer(weights.sum(axis=0), weights.sum(axis=0))
+    found = [communities(graph, 5, seed) for seed in range(10)]
+    assert np.mean([surplus[labels[:, None] == labels].sum() for labels in found]) > 0.657
 
 
 @pytest.mark.parametrize("clusters", [5, 10, 30])

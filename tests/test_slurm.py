@@ -1,6 +1,5 @@
-"""Runs through a real SLURM. It submits and cancels jobs, so it waits for HSCBENCH_TEST_SLURM=1."""
+"""Runs through a real SLURM. It submits and cancels jobs, so it waits for `pytest -m slurm`."""
 
-import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pipeline import hscbench, make_collection, outcome
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("HSCBENCH_TEST_SLURM"), reason="HSCBENCH_TEST_SLURM is not set"
-)
+pytestmark = pytest.mark.slurm
 CONFIG = (
     "--config",
     r"label_pattern=/(\d)_\d[.]png$",

@@ -168,7 +168,9 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
     ids = [f"{kind}_{number}.png" for kind in range(3) for number in range(8)]
     shutil.make_archive(tmp_path / "two", "zip", tmp_path / "one")
     words = ["cat;pet", "cat"] * 4 + ["oak", "elm"] * 4 + ["sea"] * 8
-    (tmp_path / "k.csv").write_text("id,keywords\n" + "".join(map("{},{}\n".format, ids, words)))
+    (tmp_path / "k.csv").write_text(
+        "id,keywords\n" + "".join(map("{},{}\n".format, ids, words, strict=True))
+    )
     (tmp_path / "t.csv").write_text("term,broader term\noak,tree\nelm,tree\n")
     (tmp_path / "config.yaml").write_text(
         "collections:\n  first: one\n"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hscbench.evaluation.claims import Timings, judge
+from hscbench.evaluation.claims import judge
 from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
 from hscbench.evaluation.scoring import describe_clusters
@@ -15,7 +15,10 @@ from hscbench.support.storage import recall, write_csv
 
 def main(folder: Folder, context: Context) -> None:
     truth, runs = read_truth(folder), read_runs(folder, context.pairs)
-    timings, three = recall(folder.timings, Timings) or {}, [p for p in THE_THREE if p in runs]
+    timings, three = (
+        recall(folder.timings, dict[str, list[float]]) or {},
+        [p for p in THE_THREE if p in runs],
+    )
     for pair in three:
         runs[pair].seconds = [float(np.mean(timings.get(pair.algorithm, np.nan)))] * len(
             runs[pair].seeds

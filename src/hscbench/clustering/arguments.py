@@ -1,6 +1,5 @@
 """How the number of clusters and the seed reach an estimator, whatever its signature."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +7,7 @@ from sklearn.base import DensityMixin
 
 from hscbench.clustering.method import Method
 from hscbench.errors import InputError
+from hscbench.support.plugins import parameters_of
 
 
 def _is_mixture(make: Callable[..., Any], parameters: dict[str, Any]) -> bool:
@@ -19,7 +19,7 @@ def _is_mixture(make: Callable[..., Any], parameters: dict[str, Any]) -> bool:
 
 def _accepts(make: Callable[..., Any], name: str, others: dict[str, Any]) -> bool:
     """Whether it has this argument, or has `**kwargs` and does not reject the name."""
-    named = inspect.signature(make).parameters
+    named = parameters_of(make)
     if name in named or not any(each.kind is each.VAR_KEYWORD for each in named.values()):
         return name in named
     try:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
+from sklearn.utils import Tags  # type: ignore[attr-defined]  # newer than the stubs
+from sklearn.utils.validation import validate_data  # type: ignore[attr-defined]
 
 from hscbench.distances.matrix import pairwise
 from hscbench.distances.vectors import as_vectors
@@ -52,7 +52,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
         return pairwise(X, metric) if given is None else as_distances(given, len(X))
 
     def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
         tags.input_tags.pairwise = getattr(self, "metric", None) == PRECOMPUTED
         return tags
 

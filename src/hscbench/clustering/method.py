@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Count = int | Literal["auto", "classes"]  # of clusters, as the settings give it
+type Count = int | Literal["auto", "classes"]  # of clusters, as the settings give it
 # Whether a method is told the number of clusters. One that is not chooses it.
-TakesK = Literal["always", "optionally", "never"]
+type TakesK = Literal["always", "optionally", "never"]
 # The metrics that scikit-learn, UMAP and FINCH all have, by the names that they know.
 LIBRARY_METRICS = {"l1": "manhattan", "euclidean": "euclidean", "cosine": "cosine"}
 

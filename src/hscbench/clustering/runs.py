@@ -36,7 +36,7 @@ class Run:
             np.savez(partial, **values)
 
     @classmethod
-    def load(cls, file: Path) -> "Run":
+    def load(cls, file: Path) -> Run:
         with np.load(file) as arrays:
             return cls(**{k: v if v.ndim else json.loads(str(v)) for k, v in arrays.items()})
 
@@ -45,4 +45,4 @@ class Run:
         write_csv(file, {"id": ids, **{name: row.tolist() for name, row in columns.items()}})
 
 
-Runs = dict[Pair, Run]
+type Runs = dict[Pair, Run]

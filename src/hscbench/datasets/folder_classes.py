@@ -14,7 +14,7 @@ _SPLIT = re.compile(
     r"([ _-]?(\d+|[ab]|set|data|images|imgs))?",
     re.IGNORECASE,
 )
-Folder = tuple[str, ...]
+type Folder = tuple[str, ...]
 
 
 def _splits(names: set[str]) -> set[str]:

@@ -4,13 +4,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from hscbench.datasets.images.signatures import IMAGE_SUFFIXES
 from hscbench.datasets.user_tables import UserTable
 from hscbench.errors import InputError, some
-
-Value = TypeVar("Value")
 
 
 def _tails(path: str) -> list[str]:
@@ -74,7 +71,7 @@ def same_partition(one: Iterable[object], other: Iterable[object]) -> bool:
     return len(pairs) == len(dict(pairs)) == len({second for _, second in pairs})
 
 
-def one_each(
+def one_each[Value](
     table: Path, images: list[str], values: Iterable[Value], needed: Iterable[str], what: str
 ) -> dict[str, Value]:
     """Each image's value. Every `needed` image must have one, and none may have two."""

@@ -14,7 +14,7 @@ from hscbench.support.storage import read_csv, write_csv
 
 _IMAGES, _INDEX = "images.npy", "index.csv"
 
-Split = tuple[np.ndarray, list[str]]  # its images, grey or RGB, and their classes
+type Split = tuple[np.ndarray, list[str]]  # its images, grey or RGB, and their classes
 
 
 def write_pack(folder: Path, splits: Mapping[str, Split]) -> str:

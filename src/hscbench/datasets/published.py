@@ -37,7 +37,7 @@ class Published:
             zipped = self.sums_are_of_unpacked and opened.peek(2).startswith(b"\x1f\x8b")
             try:
                 content = (gzip.GzipFile(fileobj=opened) if zipped else opened).read(_LARGEST_FILE)
-            except (gzip.BadGzipFile, EOFError, zlib.error):
+            except gzip.BadGzipFile, EOFError, zlib.error:
                 raise InputError(f"{origin} is damaged or cut short") from None
         if hashlib.sha256(content).hexdigest() != self.sums[name]:
             raise InputError(f"{origin} is not {self.name}'s {name}: its SHA-256 differs")

@@ -27,7 +27,7 @@ _HEADER_WITHIN = 50
 _SUFFIX = "|".join(map(re.escape, IMAGE_SUFFIXES))
 _PATH_AND_LABEL = re.compile(rf'"?(.+?(?:{_SUFFIX}))"?\s*([,;|\s])\s*(.+)', re.IGNORECASE)
 
-Chosen = Mapping[str, str | None]  # the user's own name for a column, such as `id`
+type Chosen = Mapping[str, str | None]  # the user's own name for a column, such as `id`
 
 
 def plain(name: str) -> str:

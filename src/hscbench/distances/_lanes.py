@@ -29,32 +29,32 @@ class Lanes:
         self.flags = ["contract"] if dtype == np.float32 else []
         self.integers = ir.VectorType(ir.IntType(self.format.bits), value.type.count)
 
-    def _new(self, value: ir.Value) -> "Lanes":
+    def _new(self, value: ir.Value) -> Lanes:
         return Lanes(self.builder, self.builder.bitcast(value, self.value.type), self.dtype)
 
-    def _operand(self, other: "Lanes | float") -> ir.Value:
+    def _operand(self, other: Lanes | float) -> ir.Value:
         return other.value if isinstance(other, Lanes) else self.value.type(float(other))
 
     def _bits(self) -> ir.Value:
         return self.builder.bitcast(self.value, self.integers)
 
-    def __add__(self, other: "Lanes | float") -> "Lanes":
+    def __add__(self, other: Lanes | float) -> Lanes:
         return self._new(self.builder.fadd(self.value, self._operand(other), flags=self.flags))
 
-    def __sub__(self, other: "Lanes | float") -> "Lanes":
+    def __sub__(self, other: Lanes | float) -> Lanes:
         return self._new(self.builder.fsub(self.value, self._operand(other)))
 
-    def __mul__(self, other: "Lanes | float") -> "Lanes":
+    def __mul__(self, other: Lanes | float) -> Lanes:
         return self._new(self.builder.fmul(self.value, self._operand(other), flags=self.flags))
 
-    def __truediv__(self, other: "Lanes | float") -> "Lanes":
+    def __truediv__(self, other: Lanes | float) -> Lanes:
         return self._new(self.builder.fdiv(self.value, self._operand(other)))
 
-    def __abs__(self) -> "Lanes":
+    def __abs__(self) -> Lanes:
         all_but_sign = self.integers(2 ** (self.format.bits - 1) - 1)
         return self._new(self.builder.and_(self._bits(), all_but_sign))
 
-    def less_by_multiplier(self, other: "Lanes") -> "Lanes":
+    def less_by_multiplier(self, other: Lanes) -> Lanes:
         """Exactly self − other, as other·(−1) + self, for terms that would queue at the adders."""
         builder, vector, name = self.builder, self.value.type, f"hscbench.minus_one.{self.dtype}"
         if name not in builder.module.globals:
@@ -69,16 +69,16 @@ class Lanes:
         )
         return self._new(builder.call(multiply_add, [other.value, minus_one, self.value]))
 
-    def squared(self) -> "Lanes":
+    def squared(self) -> Lanes:
         return self * self
 
-    def above_zero(self) -> "Lanes":
+    def above_zero(self) -> Lanes:
         """Zeros replaced by the least normal number, so that 0 divided by them is 0."""
         least = self._operand(float(self.format.tiny))
         larger = self.builder.fcmp_ordered(">", self.value, least)
         return self._new(self.builder.select(larger, self.value, least))
 
-    def log(self) -> "Lanes":
+    def log(self) -> Lanes:
         """The natural logarithm, to rounding error. It is finite at 0, so 0·log 0 is 0."""
         builder, shift = self.builder, self.integers(int(self.format.nmant))
         # x = 2ᵉ·f with √½ ≤ f < √2, and log f = 2·artanh(s) with s = (f−1)/(f+1), |s| < 0.172.

@@ -68,7 +68,7 @@ class Packed(NamedTuple):
     panels: np.ndarray  # panels[p, d, lane] is rows[p * width + lane, d], padded with zeros
     own: np.ndarray  # each vector's sum of terms with itself
 
-    def take(self, span: slice) -> "Packed":
+    def take(self, span: slice) -> Packed:
         """A run of the vectors, which must start where a panel does."""
         width = self.panels.shape[2]
         panels = self.panels[span.start // width : math.ceil(span.stop / width)]

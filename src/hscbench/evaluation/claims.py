@@ -14,9 +14,9 @@ from hscbench.evaluation.scores import cluster_purities, evenness, pair_scores
 from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 from hscbench.evaluation.truth import Truth
 
-Timings = dict[str, list[float]]  # see `runner.time_in_turns`
+type Timings = dict[str, list[float]]  # see `runner.time_in_turns`
 EVEN_ENOUGH = 0.9  # of `evenness`; ten clusters fall below it once one holds about 37%
-Measure = Callable[[np.ndarray, np.ndarray], Any]  # of classes and cluster labels
+type Measure = Callable[[np.ndarray, np.ndarray], Any]  # of classes and cluster labels
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Values:
     whole: Any  # a number, or one for each class
     subsamples: np.ndarray
 
-    def __sub__(self, other: "Values | float") -> "Values":
+    def __sub__(self, other: Values | float) -> Values:
         if not isinstance(other, Values):
             return Values(self.whole - other, self.subsamples - other)
         paired = len(self.subsamples) == len(other.subsamples)
@@ -52,7 +52,7 @@ class Evidence:
     note: str = ""
 
 
-Judgement = tuple[str, str, Evidence]  # the verdict, and its evidence in words and for a plot
+type Judgement = tuple[str, str, Evidence]  # the verdict, and its evidence in words and for a plot
 
 
 def _shown(interval: Interval, form: str) -> str:

@@ -31,7 +31,7 @@ def with_conditions(
 
     scores = scores.drop(columns="has_k").assign(
         base=[variant.base for variant in of_row],
-        k=[*map(k, of_row, scores["has_k"])],
+        k=[*map(k, of_row, scores["has_k"], strict=True)],
         grid=[int(bool(variant.settings)) for variant in of_row],
     )
     is_chance = scores["algorithm"] == CHANCE.algorithm

@@ -21,7 +21,7 @@ def silhouettes(X: np.ndarray, metric: str, partitions: list[np.ndarray]) -> lis
     rows = sample_rows(len(X), SILHOUETTE_IMAGES)
     distances = pairwise(X[rows], metric)
     return [
-        silhouette_score(distances, labels[rows], metric="precomputed")
+        float(silhouette_score(distances, labels[rows], metric="precomputed"))
         if 1 < len(set(labels[rows])) < len(rows)
         else np.nan
         for labels in partitions

@@ -33,9 +33,17 @@ def build_classes(
     """Each linkage's classes, largest first."""
     distances, classes = pairwise(vectors, "cosine"), {}
     for linkage in LINKAGES:
-        labels = Agglomerative(
-            n_clusters=None, linkage=linkage, metric="cosine", threshold=stop, constraint=constraint
-        ).fit_predict(vectors, distances=distances)
+        labels = (
+            Agglomerative(
+                n_clusters=None,
+                linkage=linkage,
+                metric="cosine",
+                threshold=stop,
+                constraint=constraint,
+            )
+            .fit(vectors, distances=distances)
+            .labels_
+        )
         groups = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         groups.sort(key=lambda members: (-len(members), members[0]))
         classes[linkage] = [_filtered(members, vectors, least_size) for members in groups]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-Shape = tuple[np.ndarray, np.ndarray]  # points and their classes
+type Shape = tuple[np.ndarray, np.ndarray]  # points and their classes
 
 
 def _joined(*parts: np.ndarray) -> Shape:

@@ -55,7 +55,7 @@ def sweep_sigma(X: np.ndarray, metric: str, truth: Truth, clusters: int, seed: i
     def tried(algorithm: str, sigma: str | float) -> dict[str, Any]:
         given: dict[str, Any] = {"n_clusters": clusters, "metric": metric, "sigma": sigma}
         model = NJW(**given, random_state=seed) if algorithm == "njw" else ShiMalik(**given)
-        labels = model.fit_predict(X, distances=distances)
+        labels = model.fit(X, distances=distances).labels_
         weights = affinity(
             distances,
             choose_sigma(sigma, distances, X.shape[1]) if sigma == "local" else model.sigma_,

@@ -9,7 +9,7 @@ from hscbench.clustering.method import CHANCE, Pair
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 
-Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
+type Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
 RECORD = Path(__file__).with_name("record.csv")  # written by benchmarks/record.py
 _DIFFERENCES = ["difference", "difference_low", "difference_high", "ties_with_best"]
 _LAST = ["base", "k", "noise", "grid", "oracle"]
@@ -31,7 +31,7 @@ def _against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
     """
     ordered = whole.sort_values(ascending=False, kind="stable")
     best, still_ties, rows = ordered.index[0], True, {}
-    for method, value in ordered.items():
+    for method, value in zip(ordered.index, ordered, strict=True):
         own, leader = (halves.get(each, np.empty(0)) for each in (method, best))
         gap = over_halves(value - whole[best], own - leader if len(own) == len(leader) else [])
         still_ties = still_ties and method != CHANCE and (gap.centre == 0 or gap.high >= 0)
@@ -51,7 +51,12 @@ def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[Pair, str]) -> 
     table = means(scores)
     by_method = scores.groupby(PAIR, sort=False)["ari"]
     columns = ["seeds_low", "seeds_high", "subsamples_mean", "subsamples_low", "subsamples_high"]
-    table[columns] = [_intervals(ari, halves.get(each, np.empty(0))) for each, ari in by_method]
+    table[columns] = np.array(
+        [
+            _intervals(by_method.get_group(each), halves.get(each, np.empty(0)))
+            for each in table.index
+        ]
+    )
     table["block"] = [blocks[method] for method in table.index]
     in_feature = [
         _against_best(rows["ari"], halves) for _, rows in table.groupby(["feature", "block"])

@@ -11,7 +11,7 @@ class Truth:
     codes: np.ndarray
 
     @classmethod
-    def of(cls, labels: list[str]) -> "Truth":
+    def of(cls, labels: list[str]) -> Truth:
         names = list(dict.fromkeys(labels))
         code = {name: number for number, name in enumerate(names)}
         return cls(names if any(names) else [], np.array([code[label] for label in labels]))

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 # What a feature's function takes: one H×W×3 uint8 image, for a vector; or, for the whole matrix,
 # all the images without their names, or the matrices of other features. A table has no function.
-Takes = Literal["image", "collection", "parts", "table"]
+type Takes = Literal["image", "collection", "parts", "table"]
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,9 @@ def _reduced(
     mean = described.mean(axis=0)
     axes = _main_axes(described - mean)
     return map_strips(
-        lambda strip: normalize(np.vecdot((rows(strip) - mean)[:, None], axes)), images, STRIP
+        lambda strip: np.asarray(normalize(np.vecdot((rows(strip) - mean)[:, None], axes))),
+        images,
+        STRIP,
     )
 
 

@@ -4,7 +4,6 @@ They are tied to what their extractor computes: its settings, and its output on 
 """
 
 import hashlib
-import inspect
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from PIL import Image, ImageDraw
 from hscbench.datasets.images.reader import read_image
 from hscbench.errors import InputError
 from hscbench.features.extractor import Extractor
-from hscbench.support.plugins import load
+from hscbench.support.plugins import load, parameters_of
 from hscbench.support.storage import read_json, recall, write_json
 
 MANIFEST, PROBES = "features.json", "probes.npz"
@@ -65,7 +64,7 @@ def _observe(reference: Path, extractor: Extractor, max_side: int) -> Behaviour:
     files = [file for name, file in _probes(reference).items() if name.startswith("image ")]
     images = [read_image(io.BytesIO(file.tobytes()), max_side) for file in files]
     function, parameters = load(extractor.function), extractor.parameters
-    _, *arguments = inspect.signature(function).parameters.values()
+    _, *arguments = parameters_of(function).values()
     probe = getattr(function, "probe", lambda image: function(image, **parameters))
     settings = {argument.name: argument.default for argument in arguments} | parameters
     return Behaviour(settings, np.array([probe(image) for image in images]))

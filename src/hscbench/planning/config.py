@@ -1,6 +1,5 @@
 """Reads configuration files and turns their mistakes into one line each."""
 
-import inspect
 import os
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,6 +13,7 @@ from ruamel.yaml import YAML, YAMLError
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.errors import InputError, some
 from hscbench.planning.settings import Collection, OwnAlgorithm, OwnFeature, Settings
+from hscbench.support.plugins import parameters_of
 
 _NESTED = {"collections": Collection, "own_features": OwnFeature, "own_algorithms": OwnAlgorithm}
 
@@ -34,7 +34,7 @@ def _as_typed(value: Any, text: Any) -> Any:
         pairs = zip(value.values(), text.items(), strict=True)
         return {k: v if k in ("parameters", "grid") else _as_typed(v, t) for v, (k, t) in pairs}
     if isinstance(value, list):
-        return [*map(_as_typed, value, text)]
+        return [*map(_as_typed, value, text, strict=True)]
     return text if isinstance(text, str) and value is not None else value
 
 
@@ -85,7 +85,7 @@ def _methods_that_take(parameter: str) -> list[str]:
     return [
         name
         for name, algorithm in ALGORITHMS.items()
-        if parameter in inspect.signature(resolve_name(algorithm.estimator)).parameters
+        if parameter in parameters_of(resolve_name(algorithm.estimator))
     ]
 
 

@@ -1,6 +1,5 @@
 """The features and algorithms on offer, built in or the user's own, as jobs receive them."""
 
-import inspect
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -22,7 +21,7 @@ from hscbench.planning.sweeps import variants_of
 from hscbench.reporting.provenance import shareable
 from hscbench.support.fingerprint import digest
 from hscbench.support.listing import listing_digest, stamp
-from hscbench.support.plugins import code_digest, load
+from hscbench.support.plugins import code_digest, load, parameters_of
 
 # A user's method takes the place of a built-in of its name, unless other parts rely on that one.
 _PARTS = [part for feature in FEATURES.values() for part in feature.parts]
@@ -32,9 +31,9 @@ _SET_BY_WORKFLOW = {"metric": "distances", "random_state": "seed"}
 
 def _defaults(method: Feature | Algorithm) -> dict[str, Any]:
     if isinstance(method, Feature):
-        _image, *arguments = inspect.signature(load(method.function)).parameters.values()
+        _image, *arguments = parameters_of(load(method.function)).values()
     else:
-        arguments = [*inspect.signature(load(method.estimator)).parameters.values()]
+        arguments = [*parameters_of(load(method.estimator)).values()]
     return {argument.name: argument.default for argument in arguments}
 
 

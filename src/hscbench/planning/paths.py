@@ -26,7 +26,7 @@ class _Fixed:
     def __init__(self, place: str) -> None:
         self.place = place
 
-    def __get__(self, folder: "Folder", _: type) -> Path:
+    def __get__(self, folder: Folder, _: type) -> Path:
         return folder.root / self.place
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from hscbench.evaluation.columns import PAIR, SCORES
 from hscbench.evaluation.paper import PAPER_FEATURES, PAPER_PAIRS
 from hscbench.evaluation.scores import pair_scores
-from hscbench.evaluation.tables import read_frame
+from hscbench.evaluation.tables import by_pair, read_frame
 from hscbench.features.stored import read_stored
 from hscbench.planning.paths import Folder
 
@@ -23,21 +23,21 @@ def differences(run: Folder, reference: Folder, tolerances: dict[str, float]) ->
         if gap > (tolerances[feature] or EXACT):
             found.append(f"{feature}: an image's descriptor is {gap:.3g} away in L1")
     scores = [read_frame(folder.scores, PAIR) for folder in (run, reference)]
-    means = [each.groupby(PAIR)[list(SCORES)].mean() for each in scores]
+    means = [by_pair(each.groupby(PAIR)[list(SCORES)].mean().reset_index()) for each in scores]
     for pair in PAPER_PAIRS:
         exact = not tolerances[pair.feature] and pair.algorithm != "kmeans"
-        ours, stored = (
+        new, old = (
             read_frame(folder.clusters(pair), ["id"]).set_index("id") for folder in (run, reference)
         )
-        if not (ours.columns.equals(stored.columns) and ours.index.equals(stored.index)):
+        if not (new.columns.equals(old.columns) and new.index.equals(old.index)):
             found.append(f"{pair}: the seeds or the images differ")
             continue
         agreement = np.mean(
-            [pair_scores(ours[seed].to_numpy(), stored[seed].to_numpy())["ari"] for seed in ours]
+            [pair_scores(new[seed].to_numpy(), old[seed].to_numpy())["ari"] for seed in new]
         )
         if not agreement >= (1 - EXACT if exact else LEAST_AGREEMENT):
             found.append(f"{pair}: the labels agree to ARI {agreement:.4f} only")
-        gaps = (means[0].loc[pair] - means[1].loc[pair]).abs()
+        gaps = np.abs([means[0][pair][name] - means[1][pair][name] for name in SCORES])
         if not (gaps <= (1e-6 if exact else SCORE_TOLERANCE)).all():
             found.append(f"{pair}: a score differs by {gaps.max():.3g}")
     verdicts = [

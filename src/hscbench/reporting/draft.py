@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 
 from hscbench.evaluation.columns import MEASURES, PAIR
-from hscbench.evaluation.tables import text_columns
+from hscbench.evaluation.tables import by_pair, grouped, text_columns
 from hscbench.reporting.context import Context
 from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Figure, Section
@@ -40,7 +40,7 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
     changed = "; ".join(f"{name} with {how}" for name, how in context.departures.items())
     sentences = [f"Not the defaults: {changed}."] if changed else []
     noise = []
-    for name, rows in [] if scores is None else scores.groupby("algorithm", sort=False):
+    for name, rows in [] if scores is None else grouped(scores, "algorithm").items():
         counts, asked = rows["clusters"], context.counts.get(name, 0)
         if asked and (counts != asked).any():
             span = _span(counts, "{:,}")
@@ -83,7 +83,7 @@ class Draft:
 
     def add_scores(self, means: pd.DataFrame) -> None:
         """Make every mean score a number that prose can cite."""
-        for (feature, algorithm), row in means.iterrows():
+        for (feature, algorithm), row in by_pair(means.reset_index()).items():
             for score in MEASURES:
                 show = shown_seconds if score == "seconds" else shown
                 self.section.numbers[f"{score}_{feature}_{algorithm}"] = show(row[score])

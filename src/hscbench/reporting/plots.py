@@ -21,8 +21,8 @@ class Bar:
 
     @classmethod
     def of(
-        cls, label: str, interval: "Interval", form: str, heading: str = "", aside: str = ""
-    ) -> "Bar":
+        cls, label: str, interval: Interval, form: str, heading: str = "", aside: str = ""
+    ) -> Bar:
         value, margin = (
             0.0 if math.isnan(x) else float(x) for x in (interval.centre, interval.margin)
         )

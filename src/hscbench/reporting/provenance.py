@@ -16,7 +16,7 @@ from hscbench.support.versions import processor
 
 _LOCAL_PATH = re.compile(r"""(?<![\w.:/<])~?(?:/[^/'"\s:][^/'"\n:]*)+/""")
 
-Versions = dict[str, str]
+type Versions = dict[str, str]
 
 
 def without_paths(text: str) -> str:
@@ -84,7 +84,7 @@ def provenance_of(
         "hardware": {
             "system": platform.system(),
             "processor": processor(),
-            "cores": os.cpu_count(),
+            "cores": os.process_cpu_count(),
             "timed_on": sorted({row["hardware"] for row in scores} - {"", UNDEFINED}),
         },
         "parameters": shareable(parameters),

@@ -6,7 +6,7 @@ from hscbench.clustering.method import CHANCE
 from hscbench.evaluation.columns import COLUMNS, MEASURES
 from hscbench.support.storage import UNDEFINED, read_csv, write_csv
 
-Row = dict[str, str]
+type Row = dict[str, str]
 
 
 def merged_scores(files: list[Path]) -> list[Row]:

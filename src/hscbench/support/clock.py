@@ -1,11 +1,9 @@
 """The time that a piece of work takes, less what Numba spends on compiling inside it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba.core.event import Listener, install_listener
-
-Result = TypeVar("Result")
 
 
 class _Compiling(Listener):
@@ -23,7 +21,7 @@ class _Compiling(Listener):
             self.seconds += self.clock()
 
 
-def timed(work: Callable[[], Result], clock: Callable[[], float]) -> tuple[Result, float]:
+def timed[Result](work: Callable[[], Result], clock: Callable[[], float]) -> tuple[Result, float]:
     """A warm-up is not enough: UMAP, for one, compiles other code once the input is large."""
     with install_listener("numba:compiler_lock", _Compiling(clock)) as compiling:
         start = clock()

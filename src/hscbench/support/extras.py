@@ -1,5 +1,6 @@
 """Optional dependencies, looked for without the seconds that importing them takes."""
 
+import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
@@ -13,4 +14,6 @@ def missing(packages: Iterable[str]) -> list[str]:
 def require_extra(what: str, extra: str | None, packages: Iterable[str]) -> None:
     if absent := missing(packages):
         advice = f'run pip install ".[{extra}]" in a clone of hscbench'
+        if "onnxruntime" in absent and sys.version_info >= (3, 15):
+            advice = "it has no build for Python 3.15, so use Python 3.14, or precision: float32"
         raise InputError(f"{what} needs {' and '.join(absent)}: {advice}")

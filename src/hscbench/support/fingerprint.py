@@ -16,7 +16,9 @@ _LARGE_FILE = 2**20
 
 # Planning reads every module, and this is thirty times quicker than parsing them.
 # A test holds it to what the parser finds.
-_IMPORT = re.compile(r"^[ \t]*from (hscbench[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(
+    r"^[ \t]*(?:lazy[ \t]+)?from (hscbench[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE
+)
 
 
 def digest(*values: object) -> str:

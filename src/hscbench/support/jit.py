@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numba
 import numpy as np
@@ -55,7 +55,7 @@ class _Locator:
     """Keeps Numba from making a cache folder of its own, beside sources that may be read-only."""
 
     @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+    def from_function(cls, function: Callable[..., Any], file: str) -> _Locator:
         return cls()
 
     def _nothing(self) -> str:
@@ -76,10 +76,18 @@ class _Cache(FunctionCache):
         self._cache_file: Any = _Entries(function)
 
 
+@overload
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function: ...
+@overload
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """`numba.njit` without the GIL and with our cache. Use as `@kernel` or `@kernel(...)`."""
     if function is None:
-        return lambda function: kernel(function, **options)
+        return lambda function: _compiled(function, options)
+    return _compiled(function, options)
+
+
+def _compiled(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     compiled: Any = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
     if compiled is not function:  # NUMBA_DISABLE_JIT returns the function itself
         compiled._cache = _Cache(function)

@@ -8,19 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def thread_count() -> int:
     """The cores that this process may use. Snakemake sets OMP_NUM_THREADS to a job's threads."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
-    return max(1, min([cores or 1, *(int(limit) for limit in limits if limit.isdigit())]))
+    return max(
+        1, min([os.process_cpu_count() or 1, *(int(limit) for limit in limits if limit.isdigit())])
+    )
 
 
 @cache
@@ -29,10 +27,10 @@ def _helpers(process: int) -> ThreadPoolExecutor:
 
     A forked child inherits none, so each process has its own.
     """
-    return ThreadPoolExecutor(os.cpu_count())
+    return ThreadPoolExecutor(os.process_cpu_count())
 
 
-def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def thread_map[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`work` on each item, in threads. Results keep their order, whatever the thread count."""
     waiting = deque(enumerate(items))
     results: list[Any] = [None] * len(waiting)

@@ -4,10 +4,12 @@ import ast
 import errno
 import importlib.machinery
 import importlib.util
+import inspect
 import os
 import pkgutil
 import sys
-from collections.abc import Iterator
+from annotationlib import Format
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -64,6 +66,11 @@ def load(target: str) -> Any:
     sys.dont_write_bytecode = True
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     return getattr(_import_file(file.resolve()), name) if file else pkgutil.resolve_name(name)
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """Its annotations are not evaluated: they may name what only a type checker imports."""
+    return inspect.signature(function, annotation_format=Format.STRING).parameters
 
 
 @contextmanager

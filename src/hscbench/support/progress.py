@@ -2,12 +2,9 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
     """Show a progress bar on a terminal, if the loop turns out to be long."""
     if not sys.stderr.isatty():
         return items

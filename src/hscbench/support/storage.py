@@ -10,12 +10,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from platformdirs import user_cache_path
 
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 RESULTS = Path("results")
 UNDEFINED = "n/a"
 
@@ -55,15 +57,15 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
-def read_json(path: Path, kind: type[Value]) -> Value:
+def read_json[Value](path: Path, kind: type[Value]) -> Value:
     return msgspec.json.decode(path.read_bytes(), type=kind)
 
 
-def recall(path: Path, kind: type[Value]) -> Value | None:
+def recall[Value](path: Path, kind: type[Value]) -> Value | None:
     """What an earlier run left, if it is there and of this kind."""
     try:
         return read_json(path, kind)
-    except (FileNotFoundError, msgspec.DecodeError):
+    except FileNotFoundError, msgspec.DecodeError:
         return None
 
 
@@ -113,13 +115,13 @@ def _cell(value: Any) -> Any:
     return f"{value:.10g}" if isinstance(value, float) else value
 
 
-def write_csv(path: Path, columns: Mapping[str, Iterable[Any]]) -> None:
+def write_csv(path: Path, columns: Mapping[str, Iterable[Any]] | DataFrame) -> None:
     """Write columns (a dict or a data frame) so that text stays text in a spreadsheet."""
     with whole(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         # The writer quotes a carriage return only if its own lines end in one; ours do not.
         writer = csv.writer(SimpleNamespace(write=lambda line: file.write(line[:-2] + "\n")))
         writer.writerow(map(_cell, columns))
-        writer.writerows(zip(*(map(_cell, columns[name]) for name in columns), strict=True))
+        writer.writerows(zip(*(map(_cell, cells) for _, cells in columns.items()), strict=True))
 
 
 def read_csv(path: Path) -> dict[str, list[str]]:

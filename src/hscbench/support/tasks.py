@@ -26,7 +26,7 @@ class Receipt:
     failures: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, files: Sequence[Path]) -> "Receipt":
+    def of(cls, files: Sequence[Path]) -> Receipt:
         return cls({str(file): file_state(file) for file in files})
 
     def holds(self) -> bool:

@@ -36,7 +36,7 @@ LEAST_RESOLUTION, RUNG = 0.35, math.sqrt(2)  # a lower one lets a distant class 
 AS_GOOD = 0.04  # of the way from the best silhouette to 0 or 1; the coarsest so near wins
 HOPELESS = 0.7  # of the best silhouette so far; finer partitions are then not tried
 
-Found = tuple[np.ndarray, Price]  # labels, and the price at which they were found
+type Found = tuple[np.ndarray, Price]  # labels, and the price at which they were found
 
 
 def coarsen(graph: Graph, n_clusters: int, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:

@@ -30,7 +30,7 @@ class Graph:
     def __len__(self) -> int:
         return len(self.volumes)
 
-    def contract(self, groups: np.ndarray) -> "Graph":
+    def contract(self, groups: np.ndarray) -> Graph:
         """The graph between groups, with the weight inside each on its diagonal."""
         return Graph(contract(self.ties, groups), np.bincount(groups, self.volumes))
 

@@ -62,7 +62,7 @@ class MetricView:
     axes: np.ndarray
 
     @classmethod
-    def fit(cls, X: np.ndarray, sample: np.ndarray, metric: str) -> "MetricView":
+    def fit(cls, X: np.ndarray, sample: np.ndarray, metric: str) -> MetricView:
         """`sample` holds distinct rows of X, in random order."""
         # A metric for histograms damps full bins itself.
         rooted = not METRICS[metric].histogram and are_histograms(X)

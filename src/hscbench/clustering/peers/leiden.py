@@ -1,9 +1,9 @@
-"""scikit-network's Leiden on a weighted neighbour graph: `leiden`."""
+"""graspologic's Leiden on a weighted neighbour graph: `leiden`."""
 
-import ctypes
 from typing import Self
 
 import numpy as np
+from graspologic_native import leiden_csr
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.utils import check_random_state
@@ -20,7 +20,6 @@ from hscbench.errors import check_whole
 
 _BISECTIONS = 20
 _LEAST_RESOLUTION, _MOST_RESOLUTION = 1e-4, 1e4
-_JITTER = 1e-3
 
 
 class Leiden(Clusterer):
@@ -74,16 +73,16 @@ class Leiden(Clusterer):
             seed = check_random_state(self.random_state).randint(2**31 - 1)
             count = min(self.n_neighbors, len(distinct)) - 1
             graph = fuzzy_graph(*nearest_neighbours(X[distinct], count, self.metric, exact=False))
-            labels = self._search(_without_ties(graph, seed), seed)
+            labels = self._search(graph, seed)
         self.labels_ = in_order_of_appearance(labels[row_of])
         return self
 
     def _search(self, graph: csr_matrix, seed: int) -> np.ndarray:
         if (wanted := self.n_clusters) is None:
-            return _communities(graph, self.resolution, seed)
+            return communities(graph, self.resolution, seed)
         low, high, tried = _LEAST_RESOLUTION, _MOST_RESOLUTION, []
         for _ in range(_BISECTIONS):
-            tried.append(_communities(graph, resolution := (low * high) ** 0.5, seed))
+            tried.append(communities(graph, resolution := (low * high) ** 0.5, seed))
             if (found := tried[-1].max() + 1) == wanted:
                 break
             low, high = (resolution, high) if found < wanted else (low, resolution)
@@ -104,20 +103,8 @@ def fuzzy_graph(neighbours: np.ndarray, distances: np.ndarray) -> csr_matrix:
     return one_way + one_way.T - one_way.multiply(one_way.T)
 
 
-def _without_ties(graph: csr_matrix, seed: int) -> csr_matrix:
-    """The library moves a node for any gain, so rounding could move one to and fro for ever."""
-    graph.data *= 1 + _JITTER * np.random.default_rng(seed).random(graph.nnz)
-    return graph + graph.T
-
-
-def _communities(graph: csr_matrix, resolution: float, seed: int) -> np.ndarray:
-    from sknetwork import clustering  # most of a second, which planning does without
-
-    ctypes.CDLL(None).srand(seed)  # its refinement draws from C's generator, and does not seed it
-    return clustering.Leiden(
-        resolution,
-        shuffle_nodes=True,
-        random_state=seed,
-        return_probs=False,
-        return_aggregate=False,
-    ).fit_predict(graph)
+def communities(graph: csr_matrix, resolution: float, seed: int) -> np.ndarray:
+    """Those of the highest modularity that two iterations find, which is igraph's default."""
+    arrays = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data
+    _, found = leiden_csr(*arrays, graph.shape[0], resolution, iterations=2, seed=seed)
+    return np.array([found[node] for node in range(graph.shape[0])])

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.cluster import HDBSCAN, KMeans  # type: ignore[attr-defined]  # newer than the stubs
 
 from hscbench.clustering.agglomerative.estimator import Agglomerative
 from hscbench.clustering.base import Clusterer

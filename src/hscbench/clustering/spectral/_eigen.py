@@ -21,8 +21,8 @@ RELATIVE_RESIDUAL = 1e-9
 ROUNDING = 1e-15
 FAINT = 1e-8
 
-Operator = Callable[[np.ndarray], np.ndarray]
-Eigenpairs = tuple[np.ndarray, np.ndarray]  # ascending values, and a vector in each row
+type Operator = Callable[[np.ndarray], np.ndarray]
+type Eigenpairs = tuple[np.ndarray, np.ndarray]  # ascending values, and a vector in each row
 
 
 def smoothest(

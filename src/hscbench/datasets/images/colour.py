@@ -38,7 +38,7 @@ def opaque(image: Image.Image, notes: list[str]) -> Image.Image:
 def in_srgb(image: Image.Image, profile: bytes | None, notes: list[str]) -> Image.Image:
     try:
         transform = _to_srgb(profile, image.mode) if profile else None
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         notes.append("its colour profile is unusable, so it is taken for sRGB")
         transform = None
     if transform is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 MAX_SIDE = 512
 MAX_PIXELS = 200_000_000
 
-Range = tuple[float, float]  # the values that become black and white
+type Range = tuple[float, float]  # the values that become black and white
 
 
 @dataclass(frozen=True)

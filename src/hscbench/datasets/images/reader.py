@@ -18,7 +18,7 @@ from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE, Range, ReadOpt
 from hscbench.datasets.images.signatures import RAW_REFUSAL, RAW_SUFFIXES
 from hscbench.errors import InputError
 
-Source = str | os.PathLike[str] | IO[bytes]
+type Source = str | os.PathLike[str] | IO[bytes]
 
 SAMPLE_KINDS = ("float", "int8", *(f"{u}int{bits}" for u in ("", "u") for bits in (16, 32, 64)))
 _TO_UPRIGHT = {
@@ -126,7 +126,7 @@ def _opened(source: Source) -> Iterator[IO[bytes]]:
         else:
             with Path(source).open("rb") as file:
                 yield file
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # the decoders raise a dozen types for a damaged file
         reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"

@@ -15,7 +15,7 @@ from hscbench.support.parallel import thread_map
 _ONE_BATCH_AT_A_TIME = threading.Lock()  # the model and PyTorch's thread count are shared
 _loaded = cache(load_network)
 
-Run = Callable[[np.ndarray], np.ndarray]
+type Run = Callable[[np.ndarray], np.ndarray]
 
 
 @contextmanager

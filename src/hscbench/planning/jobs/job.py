@@ -30,7 +30,7 @@ class Job:
     watches: object = None  # it reruns when this changes, too
     cost: Cost = field(default_factory=Cost)
 
-    def in_folder(self, name: str) -> "Job":
+    def in_folder(self, name: str) -> Job:
         """Every script takes the collection's folder."""
         return replace(self, arguments={"folder": Folder(name), **self.arguments})
 

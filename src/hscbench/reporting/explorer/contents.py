@@ -23,7 +23,7 @@ MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
 _MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
 _STEPS = 1000  # along a side of the map
 
-Graph = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
+type Graph = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
 
 
 @dataclass

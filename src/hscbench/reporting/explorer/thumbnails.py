@@ -41,7 +41,7 @@ class Thumbnails:
     signatures: np.ndarray
 
     @classmethod
-    def of(cls, images: list[File], rows: np.ndarray, options: ReadOptions) -> "Thumbnails":
+    def of(cls, images: list[File], rows: np.ndarray, options: ReadOptions) -> Thumbnails:
         small = replace(options, max_side=min(options.max_side, side_for(len(images))))
 
         def read(row: int) -> tuple[bytes, np.ndarray]:
@@ -51,11 +51,11 @@ class Thumbnails:
         pictures, signatures = zip(*thread_map(read, rows), strict=True)
         return cls(rows, list(pictures), np.array(signatures))
 
-    def __add__(self, other: "Thumbnails") -> "Thumbnails":
+    def __add__(self, other: Thumbnails) -> Thumbnails:
         signatures = np.vstack([self.signatures, other.signatures])
         return Thumbnails(np.r_[self.rows, other.rows], self.pictures + other.pictures, signatures)
 
-    def within(self, budget: int) -> "Thumbnails":
+    def within(self, budget: int) -> Thumbnails:
         """Grainy images compress badly, and are made smaller."""
         pictures, factor = self.pictures, 1.0
         while (size := sum(map(len, pictures))) > budget and factor > 0.1:
@@ -72,7 +72,7 @@ class Thumbnails:
             np.savez(place, rows=self.rows, ends=ends, content=content, signatures=self.signatures)
 
     @classmethod
-    def load(cls, file: Path) -> "Thumbnails":
+    def load(cls, file: Path) -> Thumbnails:
         with np.load(file) as arrays:
             pictures = [each.tobytes() for each in np.split(arrays["content"], arrays["ends"][:-1])]
             return cls(arrays["rows"], pictures, arrays["signatures"])

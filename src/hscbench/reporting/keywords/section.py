@@ -1,5 +1,7 @@
 """The keyword text's two tables."""
 
+from typing import Any
+
 import pandas as pd
 
 from hscbench.reporting.context import Context
@@ -9,7 +11,7 @@ from hscbench.reporting.section import Section
 
 
 def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
-    records = []
+    records: list[tuple[Any, ...]] = []
     for linkage, classes in sizes.groupby("linkage", sort=False):
         for filtered, size in (
             ("no", classes["size"]),
@@ -19,7 +21,7 @@ def _linkages(sizes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
             records.append((linkage, filtered, *figures))
     header = ["Linkage", "Filtered", "Smallest", "Largest", "Mean", "SD", "Classes", "Images"]
     forms = (",.0f", ",.0f", ".1f", ".1f", ",", ",")
-    rows = [[*record[:2], *map(shown, record[2:], forms)] for record in records]
+    rows = [[*record[:2], *map(shown, record[2:], forms, strict=True)] for record in records]
     caption = "The sizes of the keyword classes under each linkage, before and after the filter."
     data = pd.DataFrame(records, columns=[name.lower() for name in header])
     return Table(

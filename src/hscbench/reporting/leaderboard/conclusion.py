@@ -6,6 +6,7 @@ import pandas as pd
 from hscbench.clustering.method import Pair
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.statistics import Interval
+from hscbench.evaluation.tables import grouped
 from hscbench.reporting.draft import shown_count, shown_seconds
 from hscbench.reporting.markup import shown
 from hscbench.reporting.plots import Bar, Plot, share_scale
@@ -65,7 +66,7 @@ def _details(rows: pd.DataFrame) -> str:
 
 
 def _plot(methods: pd.DataFrame) -> Plot | None:
-    blocks = list(methods[methods["grid"] == 0].groupby("block", sort=False))[:_MOST_BLOCKS]
+    blocks = list(grouped(methods[methods["grid"] == 0], "block").items())[:_MOST_BLOCKS]
     bars = [
         Bar.of(
             _name(row),

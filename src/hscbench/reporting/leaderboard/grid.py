@@ -8,6 +8,7 @@ from hscbench.clustering.method import Pair
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import competing
 from hscbench.evaluation.paper import BASELINE_FEATURES, PAPER_FEATURE
+from hscbench.evaluation.tables import grouped
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import shown_count
 from hscbench.reporting.markup import Table, shown
@@ -21,7 +22,7 @@ def _lines(table: pd.DataFrame, features: list[str]) -> dict[tuple[str, str], pd
     """The methods of each block and feature, in order. A feature with none has failed."""
     lines = {
         (block, feature): rows[rows["feature"] == feature]
-        for block, rows in table.groupby("block", sort=False)
+        for block, rows in grouped(table, "block").items()
         for feature in features
         if feature in rows["feature"].to_numpy()
     }

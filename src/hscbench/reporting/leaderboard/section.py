@@ -10,6 +10,7 @@ from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.paper import HYBRID
 from hscbench.evaluation.scoring import describe_clusters, score_halves
 from hscbench.evaluation.standings import record_elsewhere, standings
+from hscbench.evaluation.tables import by_pair, records
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import (
@@ -59,13 +60,13 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         header = ["ARI", "Δ from best", "± over seeds", "NMI", "Accuracy"]
         cells = [
             [
-                shown_interval(row.ari, row.subsamples_high),
-                shown_interval(row.difference, row.difference_high, "+.3f"),
-                shown(row.seeds_high - row.ari),
-                shown(row.nmi),
-                shown(row.accuracy),
+                shown_interval(row["ari"], row["subsamples_high"]),
+                shown_interval(row["difference"], row["difference_high"], "+.3f"),
+                shown(row["seeds_high"] - row["ari"]),
+                shown(row["nmi"]),
+                shown(row["accuracy"]),
             ]
-            for row in table.itertuples()
+            for row in records(table)
         ]
         intervals = (
             "Their 95% intervals are for new collections of this kind, and come from "
@@ -79,7 +80,7 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         )
     else:
         header = ["Record", "Silhouette"]
-        cells = [[shown(row.record, ".2f"), shown(row.silhouette)] for row in table.itertuples()]
+        cells = [[shown(row["record"], ".2f"), shown(row["silhouette"])] for row in records(table)]
         caption = (
             "Every method, by its record: its ARI on labelled photos (Wang, Corel5k and CorelDB; "
             "for a pretrained feature, Wang alone), where the best method on hand-made features "
@@ -88,13 +89,13 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         )
     rows = [
         [
-            row.feature,
-            shown_name(row.algorithm, row.oracle),
+            row["feature"],
+            shown_name(row["algorithm"], row["oracle"]),
             *scores,
-            shown_count(row.clusters),
-            shown_seconds(row.seconds),
+            shown_count(row["clusters"]),
+            shown_seconds(row["seconds"]),
         ]
-        for row, scores in zip(table.itertuples(), cells, strict=True)
+        for row, scores in zip(records(table), cells, strict=True)
     ]
     bold = [
         [int(row), 2]
@@ -164,9 +165,9 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     draft.add_table(_ranking(table, labelled, context), data)
     draft.add_table(*_clusters(runs, ranking[0], truth))
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
-    by_pair = methods.set_index(PAIR)
-    plotted = by_pair.loc[[p for p in runs if p in by_pair.index], [score, *spread, "seconds", "k"]]
-    plotted = plotted.reset_index()
+    rows = by_pair(methods)
+    plotted = pd.DataFrame([rows[pair] for pair in runs if pair in rows])
+    plotted = plotted[[*PAIR, score, *spread, "seconds", "k"]]
     caption = "The ARI of each method on the whole collection. A line is its 95% interval."
     if not labelled:
         caption = "The silhouette of each method, on up to 2,000 images. Compare within a panel."

@@ -1,10 +1,12 @@
 """The paper's claims in plain words, each with its evidence as intervals."""
 
 from collections import Counter
+from typing import Any
 
 import pandas as pd
 
 from hscbench.evaluation.claims import Evidence
+from hscbench.evaluation.tables import records
 from hscbench.reporting.plots import Bar, Plot, share_scale
 from hscbench.reporting.section import Claim, Section
 
@@ -64,7 +66,7 @@ def _headline(verdicts: set[str]) -> str:
     )
 
 
-def _against(rival: str, claim: pd.Series) -> str:
+def _against(rival: str, claim: dict[str, Any]) -> str:
     if not claim["details"].intervals:
         return f"It could not be compared with {rival} clustering."
     (lead,) = claim["details"].intervals.values()
@@ -76,7 +78,7 @@ def _against(rival: str, claim: pd.Series) -> str:
 
 
 def conclusion(claims: pd.DataFrame) -> Section:
-    by_name, counts = claims.set_index("claim"), Counter(claims["verdict"])
+    rows, counts = {row["claim"]: row for row in records(claims)}, Counter(claims["verdict"])
     tally = [f"{counts[v]} {words[counts[v] > 1]}" for v, words in _VERDICTS.items() if counts[v]]
     numbers = {"claims_tally": ", ".join(tally)} | {
         f"claims_{key}": ", ".join(claims.loc[claims["verdict"] == verdict, "claim"]) or "none"
@@ -89,12 +91,15 @@ def conclusion(claims: pd.DataFrame) -> Section:
     finding = [
         "The hybrid, hsc, reaches a Rand index of {rand_ehd_hsc}, where random labels get "
         "{rand_none_chance}.",
-        _against("spectral", by_name.loc["beats_spectral"]),
-        _against("hierarchical", by_name.loc["beats_hierarchical"]).replace("That is", "It is"),
+        _against("spectral", rows["beats_spectral"]),
+        _against("hierarchical", rows["beats_hierarchical"]).replace("That is", "It is"),
         "Of the paper's eight claims, {claims_tally}.",
     ]
     section = Section("The paper", " ".join(finding), numbers, claims=shown_claims(claims))
-    section.headline, section.source = _headline(set(by_name.loc[_CENTRAL, "verdict"])), SOURCE
+    section.headline, section.source = (
+        _headline({rows[name]["verdict"] for name in _CENTRAL}),
+        SOURCE,
+    )
     central = [claim.plot for claim in section.claims if claim.name in _CENTRAL]
     section.plot = Plot(central[0].caption, [bar for plot in central for bar in plot.bars], 0)
     share_scale([section.plot])

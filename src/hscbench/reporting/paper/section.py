@@ -15,6 +15,7 @@ from hscbench.evaluation.paper import (
     THE_THREE,
 )
 from hscbench.evaluation.standings import means
+from hscbench.evaluation.tables import by_pair
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import HALVES, Draft, remark_on, shown_seconds
 from hscbench.reporting.markup import Table, shown
@@ -25,7 +26,7 @@ def _scores_table(
     name: str, title: str, caption: str, scores: pd.DataFrame, methods: list[Pair], last: str
 ) -> tuple[Table, pd.DataFrame]:
     columns = ["rand", "ari", last]
-    data = scores.loc[[*methods, CHANCE], columns].reset_index()
+    data = scores.reindex([*methods, CHANCE])[columns].reset_index()
     rows = [
         [
             algorithm,
@@ -44,11 +45,15 @@ def _grid(scores: pd.DataFrame, neighbours: dict[str, float]) -> tuple[Table, pd
     algorithms = (*PAPER_METHODS, *BASELINES)
     accuracy = pd.Series(neighbours, list(PAPER_FEATURES), float, "neighbour_accuracy")
 
-    def cell(method: tuple[str, str]) -> str:
-        return f"{shown(scores.loc[method, 'ari'])} ({shown(scores.loc[method, 'rand'])})"
+    cells = {
+        pair: f"{shown(row['ari'])} ({shown(row['rand'])})"
+        for pair, row in by_pair(scores.reset_index()).items()
+    }
 
-    rows = [[f, *(cell((f, a)) for a in algorithms), shown(accuracy[f])] for f in PAPER_FEATURES]
-    rows.append(["chance", *[cell(CHANCE)] * len(algorithms), ""])
+    rows = [
+        [f, *(cells[Pair(f, a)] for a in algorithms), shown(accuracy[f])] for f in PAPER_FEATURES
+    ]
+    rows.append(["chance", *[cells[CHANCE]] * len(algorithms), ""])
     caption = (
         "Every feature under every algorithm: ARI, and the Rand index in brackets. "
         "1-NN is the share of images whose nearest neighbour has their class."
@@ -106,7 +111,7 @@ def build(
     for number, algorithm, title in ((1, "lbg", "LBG"), (2, "kmeans", "k-means")):
         caption = f"Table {number}. {title} on three histograms, against the hybrid. {chance}"
         methods = [Pair(feature, algorithm) for feature in BASELINE_FEATURES]
-        if (seeds := mean.loc[methods, "seeds"].max()) > 1:
+        if (seeds := mean.reindex(methods)["seeds"].max()) > 1:
             caption += f" {title} is the mean of {seeds:.0f} seeds."
         draft.add_table(
             *_scores_table(

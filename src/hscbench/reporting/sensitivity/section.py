@@ -20,7 +20,7 @@ def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     data = readings.drop(columns=["claim", "verdict"]).join(grid[list(CLAIMS)])
     rows = [
         [
-            f"{name} (ours)" if row["ours"] else name,
+            f"{name} (ours)" if row["ours"] else str(name),
             *(shown(row[f"rand_{method}"]) for method in PAPER_METHODS),
             *(_SIGNS[row[claim]] for claim in CLAIMS),
         ]
@@ -50,7 +50,7 @@ def build(verdicts: pd.DataFrame, context: Context) -> Draft:
     counts = (data[list(CLAIMS)] == "holds").sum()
     bars = [
         Bar(CLAIMS[claim], int(count), 0, f"{count} of {len(data)}")
-        for claim, count in counts.items()
+        for claim, count in zip(CLAIMS, counts, strict=True)
     ]
     section.plot = Plot("The readings under which each claim holds.", bars, 0, -1, len(data) + 1)
     draft = Draft(section, remark_on(context))

@@ -11,7 +11,8 @@ _CLUSTER_COLOURS = (COLOURS[2], "#e69f00", COLOURS[1])
 
 
 def _scatter(axes: Any, points: pd.DataFrame, x: str = "x", y: str = "y", size: float = 3) -> None:
-    for cluster, rows in points.groupby("cluster"):
+    for cluster in sorted(set(points["cluster"])):
+        rows = points[points["cluster"] == cluster]
         colour, marker = _CLUSTER_COLOURS[cluster], MARKERS[cluster]
         axes.scatter(rows[x], rows[y], size, colour, marker=marker, linewidth=0)
     axes.set(xticks=[], yticks=[], aspect="equal", adjustable="datalim")
@@ -60,7 +61,7 @@ def sigma_shapes(shapes: pd.DataFrame, style: Style) -> Figure:
             f"σ {first['sigma']:.2g}, ARI {first['ari']:z.2f}", size=style.small, labelpad=2
         )
         if index < across:
-            axes.set_title(rule if rule.isalpha() else "a fixed number")
+            axes.set_title(rule if str(rule).isalpha() else "a fixed number")
         if index % across == 0:
             axes.set_ylabel(shape)
     return figure

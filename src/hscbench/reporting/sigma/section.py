@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from hscbench.evaluation.tables import grouped, records
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import Draft, remark_on
 from hscbench.reporting.markup import Table, shown
@@ -32,8 +33,14 @@ def _with_oracle(sweep: pd.DataFrame) -> pd.DataFrame:
 def _rules_table(sweep: pd.DataFrame, feature: str) -> tuple[Table, pd.DataFrame]:
     data = sweep.query("rule != 'number'")
     rows = [
-        [row.algorithm, row.rule, shown(row.sigma, ".3g"), shown(row.ari), shown(row.block_measure)]
-        for row in data.itertuples()
+        [
+            row["algorithm"],
+            row["rule"],
+            shown(row["sigma"], ".3g"),
+            shown(row["ari"]),
+            shown(row["block_measure"]),
+        ]
+        for row in records(data)
     ]
     table = Table(
         "sigma_rules",
@@ -55,7 +62,7 @@ def _shapes_table(shapes: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     data = shapes.drop_duplicates(["shape", "rule"])[["shape", "rule", "sigma", "ari"]]
     rows = [
         [shape, *(shown(ari, ".2f") for ari in found["ari"])]
-        for shape, found in data.groupby("shape", sort=False)
+        for shape, found in grouped(data, "shape").items()
     ]
     caption = "The ARI of njw on each shape, under a fixed σ and under each rule."
     return Table(
@@ -76,12 +83,12 @@ def build(sweep: pd.DataFrame, on_shapes: dict[str, pd.DataFrame], context: Cont
         njw = sweep.query("algorithm == 'njw' and rule != 'number'").set_index("rule")
         rules = njw["ari"].drop(ORACLE)
         numbers |= {
-            "sigma_best_rule": rules.idxmax(),
+            "sigma_best_rule": str(rules.idxmax()),
             "sigma_best_ari": shown(rules.max()),
-            "sigma_worst_rule": rules.idxmin(),
+            "sigma_worst_rule": str(rules.idxmin()),
             "sigma_worst_ari": shown(rules.min()),
-            "sigma_oracle": shown(njw.loc[ORACLE, "sigma"], ".3g"),
-            "sigma_oracle_ari": shown(njw.loc[ORACLE, "ari"]),
+            "sigma_oracle": shown(njw["sigma"][ORACLE], ".3g"),
+            "sigma_oracle_ari": shown(njw["ari"][ORACLE]),
         }
         finding += (
             " On this collection its ARI runs from {sigma_worst_ari} ({sigma_worst_rule}) to "

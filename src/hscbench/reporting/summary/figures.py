@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from hscbench.evaluation.tables import grouped
 from hscbench.reporting.style import COLOURS, INK, Style, short
 from hscbench.reporting.sweep.figures import sweep as sweep_by
 
@@ -49,7 +50,7 @@ def _diagram(axes: Any, title: str, rows: pd.DataFrame, style: Style) -> None:
 
 
 def critical_difference(ranks: pd.DataFrame, style: Style) -> Figure:
-    diagrams = list(ranks.groupby("comparison", sort=False))
+    diagrams = list(grouped(ranks, "comparison").items())
     across = 1 if len(diagrams) <= 2 else 2
     heights = [
         max(_height(rows) for _, rows in diagrams[first : first + across])

@@ -5,6 +5,7 @@ import pandas as pd
 from hscbench.evaluation.columns import USUAL_SCORES
 from hscbench.evaluation.conditions import competing, in_order, in_words
 from hscbench.evaluation.ranking import FEWEST, LEVEL, Friedman, friedman, ranks_of
+from hscbench.evaluation.tables import grouped
 from hscbench.reporting.draft import Draft
 from hscbench.reporting.macros import spelt
 from hscbench.reporting.markup import Table, shown
@@ -70,7 +71,7 @@ def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
     ranks = [
         [title, name, rank, test.critical_difference, test.ties_with_next(name)]
         for title, test in tests.items()
-        for name, rank in test.ranks.items()
+        for name, rank in zip(test.ranks.index, test.ranks, strict=True)
     ]
     columns = ["comparison", "algorithm", "rank", "critical_difference", "ties_with_next"]
     caption = (
@@ -84,7 +85,7 @@ def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
 
 def _plot(tests: dict[str, Friedman]) -> Plot:
     bars = [
-        Bar(name, float(rank), 0, shown(rank, ".2f"), title)
+        Bar(str(name), float(rank), 0, shown(rank, ".2f"), title)
         for title, test in tests.items()
         for name, rank in test.ranks.head(4).items()
     ]
@@ -98,7 +99,7 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
     """`scores` are those of all the collections, and `sweeps` the data of their figures."""
     section, table, tests = Section("Results", ""), spreads(scores), _tests(scores)
     draft = Draft(section)
-    for feature, rows in table.groupby("feature", sort=False):
+    for feature, rows in grouped(table, "feature").items():
         draft.add_table(*scores_table(feature, rows))
     draft.add_table(*ranks_table(scores))
     section.headline, *others = [_sentence(*each, section.numbers) for each in tests.items()] or [

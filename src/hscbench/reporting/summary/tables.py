@@ -1,11 +1,14 @@
 """Collections × methods: their scores, and their mean ranks."""
 
+import math
+
 import pandas as pd
 
 from hscbench.clustering.method import CHANCE
 from hscbench.evaluation.columns import SCORE_NAMES, USUAL_SCORES
 from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.ranking import mean_ranks
+from hscbench.evaluation.tables import grouped, records
 from hscbench.reporting.markup import Table, shown
 
 _ORACLES = "Oracles: the grid's best setting on each collection, picked by the labels"
@@ -15,10 +18,10 @@ def spreads(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each collection and method: each score's mean and its deviation over seeds."""
     scores = scores[scores["algorithm"] != CHANCE.algorithm].dropna(subset="accuracy")
     keys = ["collection", "feature", "algorithm", "base", "k", "grid", "oracle"]
-    grouped = scores.groupby(keys, sort=False)
-    table = grouped[USUAL_SCORES].mean().join(grouped[USUAL_SCORES].std().add_suffix("_sd"))
-    table = table.assign(seeds=grouped.size(), clusters=grouped["clusters"].mean())
-    return table.assign(noise=grouped["noise"].mean()).reset_index()
+    by_method = scores.groupby(keys, sort=False)
+    table = by_method[USUAL_SCORES].mean().join(by_method[USUAL_SCORES].std().add_suffix("_sd"))
+    table = table.assign(seeds=by_method.size(), clusters=by_method["clusters"].mean())
+    return table.assign(noise=by_method["noise"].mean()).reset_index()
 
 
 def _blocks(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -31,7 +34,7 @@ def _blocks(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return blocks | ({_ORACLES: picked.assign(algorithm=names)} if names else {})
 
 
-def _cell(mean: float, deviation: float) -> str:
+def _cell(mean: float, deviation: float = math.nan) -> str:
     return shown(100 * mean, ".1f") + ("" if pd.isna(deviation) else f" ± {100 * deviation:.1f}")
 
 
@@ -56,14 +59,14 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
     )
     for heading, block in _blocks(rows).items():
         best = block.groupby("collection")[USUAL_SCORES].max()
-        for algorithm, own in block.groupby("algorithm", sort=False):
-            found, cells = own.set_index("collection"), [algorithm]
+        for algorithm, own in grouped(block, "algorithm").items():
+            found, cells = {row["collection"]: row for row in records(own)}, [algorithm]
             for name, score in columns:
-                if name not in found.index:
+                if name not in found:
                     cells.append("–")
                     continue
-                mean, deviation = found.loc[name, [score, f"{score}_sd"]]
-                is_best = _cell(mean, pd.NA) == _cell(best.loc[name, score], pd.NA)
+                mean, deviation = found[name][score], found[name][f"{score}_sd"]
+                is_best = _cell(mean) == _cell(best[score][name])
                 if is_best and heading != _ORACLES and block["algorithm"].nunique() > 1:
                     table.bold.append([len(table.rows), len(cells)])
                 cells.append(_cell(mean, deviation))
@@ -77,7 +80,7 @@ def ranks_table(scores: pd.DataFrame) -> tuple[Table, pd.DataFrame]:
     blocks = [mean_ranks(fair[fair["k"] == k]).assign(k=k) for k in in_order(fair["k"])]
     ranks = pd.concat(blocks) if blocks else pd.DataFrame()
     ks, ranks = list(ranks.get("k", [])), ranks.reindex(columns=columns)
-    rows = [[name, *(shown(rank, ".2f") for rank in row)] for name, row in ranks.iterrows()]
+    rows = [[str(name), *(shown(rank, ".2f") for rank in row)] for name, row in ranks.iterrows()]
     caption = (
         "Each algorithm's rank by ARI (1 is best), averaged over a collection's features, then "
         "over the collections. Only algorithms that ran everywhere are ranked."

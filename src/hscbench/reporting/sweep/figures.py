@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from hscbench.evaluation.tables import grouped
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, short
 
 _ACROSS, _MOST_TICKS = 6, 5
@@ -19,13 +20,15 @@ def _positions(values: pd.Series) -> tuple[dict[str, float], bool]:
     numbers = pd.to_numeric(pd.Series(names, names), "coerce").sort_values()
     if not numbers.abs().lt(math.inf).all():
         return {name: place for place, name in enumerate(names)}, False
-    return numbers.to_dict(), bool(0 < 8 * numbers.min() <= numbers.max())
+    return dict(zip(numbers.index, numbers, strict=True)), bool(
+        0 < 8 * numbers.min() <= numbers.max()
+    )
 
 
 def _draw(axes: Any, points: pd.DataFrame, looks: dict[str, Any]) -> dict[str, Any]:
     places, logarithmic = _positions(points["value"])
     handles = {}
-    for line, rows in points.assign(x=points["value"].map(places)).groupby("line", sort=False):
+    for line, rows in grouped(points.assign(x=points["value"].map(places)), "line").items():
         (marker, colour), rows = looks[line], rows.sort_values("x")
         axes.fill_between(
             rows["x"], rows["low"], rows["high"].clip(upper=1), color=colour, alpha=0.18, lw=0

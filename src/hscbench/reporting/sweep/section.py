@@ -12,6 +12,7 @@ from hscbench.evaluation.conditions import CHOSEN, oracles
 from hscbench.evaluation.scores import score
 from hscbench.evaluation.standings import means
 from hscbench.evaluation.statistics import over_halves
+from hscbench.evaluation.tables import records
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import (
@@ -34,7 +35,7 @@ def _with_intervals(
     table: pd.DataFrame, runs: Runs, truth: Truth, names: list[str]
 ) -> pd.DataFrame:
     rows = []
-    for row in table.to_dict("records"):
+    for row in records(table):
         halves = runs[Pair(row["feature"], row["algorithm"])].halves if truth.names else []
         on_halves = [score(truth.codes[images], labels) for images, labels in halves]
         for name in names:
@@ -65,7 +66,7 @@ def _points(table: pd.DataFrame, names: list[str], context: Context) -> pd.DataF
             row[f"{name}_high"],
             row["oracle"],
         ]
-        for row in table.to_dict("records")
+        for row in records(table)
         for place in _places(row, context)
         for name in names
     ]
@@ -77,7 +78,7 @@ def _table(table: pd.DataFrame, names: list[str], context: Context) -> Table:
         [row["feature"], shown_name(row["algorithm"], row["oracle"])]
         + [shown_interval(row[name], row[f"{name}_high"]) for name in names]
         + [shown_count(row["clusters"]), shown_seconds(row["seconds"])]
-        for row in table.to_dict("records")
+        for row in records(table)
     ]
     caption = "Every setting of the sweeps."
     if "ari" in names:
@@ -92,12 +93,13 @@ def _table(table: pd.DataFrame, names: list[str], context: Context) -> Table:
 def _finding(table: pd.DataFrame, labelled: bool) -> Section:
     if not labelled:
         return Section("Sweeps", "There are no labels, so the settings have silhouettes only.")
-    ari = table.groupby(_RIVALS, sort=False)["ari"]
-    widest = (ari.max() - ari.min()).fillna(0).idxmax()
+    ari = table.groupby(_RIVALS, sort=False)["ari"].agg(["min", "max"]).reset_index()
+    widest = ari.iloc[int((ari["max"] - ari["min"]).fillna(0).argmax())]
     numbers = {
-        "sweep_method": str(Pair(*widest[:2])) + (" without k" if widest[2] else ""),
-        "sweep_lowest": shown(ari.min()[widest]),
-        "sweep_highest": shown(ari.max()[widest]),
+        "sweep_method": str(Pair(widest["feature"], widest["base"]))
+        + " without k" * int(widest["chosen"]),
+        "sweep_lowest": shown(widest["min"]),
+        "sweep_highest": shown(widest["max"]),
     }
     finding = (
         "The setting matters most to {sweep_method}, whose ARI runs from {sweep_lowest} to "
