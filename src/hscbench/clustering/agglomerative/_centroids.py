@@ -6,6 +6,7 @@ is quicker, each new mean is measured against all. Both ways give the same merge
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +18,10 @@ from hscbench.support.jit import kernel
 ROUNDING_MARGIN = 1e-9
 BOUNDED_FROM_BYTES = 1_500_000
 
+
 # Only other kernels may call these. Without wrappers for Python they compile in half the time.
-INNER: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+def inner_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    return kernel(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class Centroids(NamedTuple):
@@ -44,14 +47,14 @@ def start_centroids(X: np.ndarray, metric: str) -> Centroids:
     return Centroids(code, norm, traits.normalised, X, X.copy(), panels, own, slot, tenant, tile)
 
 
-@kernel(**INNER)
+@inner_kernel
 def lower_bound(distance: float, shift: float) -> float:
     """The least that a distance can be after one end has moved, with room for rounding."""
     least = distance * (1 - ROUNDING_MARGIN) - shift
     return least if least > 0 else 0.0
 
 
-@kernel(**INNER, fastmath={"reassoc"})
+@kernel(_nrt=False, fastmath={"reassoc"})
 def _estimate(norm: int, x: np.ndarray, y: np.ndarray) -> float:
     """The L1 or Euclidean distance, summed in whatever order is quickest."""
     total = 0.0
@@ -60,7 +63,7 @@ def _estimate(norm: int, x: np.ndarray, y: np.ndarray) -> float:
     return total if norm == 1 else math.sqrt(total)
 
 
-@kernel(**INNER)
+@inner_kernel
 def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
     """The distance between two means as `pairwise` sums it, or minus a bound above `limit`."""
     norm, x, y = centroids.norm, centroids.means[a], centroids.means[b]
@@ -73,7 +76,7 @@ def measure_pair(centroids: Centroids, a: int, b: int, limit: float) -> float:
     return total if norm == 1 else math.sqrt(total)
 
 
-@kernel(**INNER)
+@inner_kernel
 def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, left: int) -> float:
     """Give a the mean of a and b. Under a norm, return how far it is from `origin`'s old mean."""
     _, norm, normalised, sums, means, panels, own, slot, tenant, _ = centroids
@@ -101,7 +104,7 @@ def join_means(centroids: Centroids, a: int, b: int, origin: int, size: float, l
     return 0.0
 
 
-@kernel(**INNER)
+@inner_kernel
 def measure_all(centroids: Centroids, a: int, left: int, distances: np.ndarray) -> None:
     """The distance from a's new mean to each that is left, by cluster."""
     metric, _, _, _, means, panels, own, slot, tenant, tile = centroids

@@ -15,8 +15,8 @@ import numpy as np
 
 from hscbench.clustering._triangle import read_only
 from hscbench.clustering.agglomerative._centroids import (
-    INNER,
     Centroids,
+    inner_kernel,
     join_means,
     lower_bound,
     measure_all,
@@ -178,7 +178,7 @@ def _merge(
     return made
 
 
-@kernel(**INNER)
+@inner_kernel
 def _joined(
     linkage: int,
     to_a: float,
@@ -204,7 +204,7 @@ def _joined(
     return math.sqrt((squares - size * between * between) / (size + size_a + size_b))
 
 
-@kernel(**INNER)
+@inner_kernel
 def _count_older(clusters: _Clusters, cluster: int, left: int) -> int:
     alive, age = clusters.alive, clusters.age
     low, high = 0, left
@@ -214,7 +214,7 @@ def _count_older(clusters: _Clusters, cluster: int, left: int) -> int:
     return low
 
 
-@kernel(**INNER)
+@inner_kernel
 def _distances_from(clusters: _Clusters, cluster: int, left: int, out: np.ndarray) -> None:
     """A cluster's entries for all that are left, in their order."""
     distances, members, rows, row_of, alive = clusters[:5]
@@ -231,7 +231,7 @@ def _distances_from(clusters: _Clusters, cluster: int, left: int, out: np.ndarra
         out[younger] = rows[row_of[alive[younger]], cluster]
 
 
-@kernel(**INNER)
+@inner_kernel
 def _nearest_older(
     clusters: _Clusters, centroids: Centroids, cluster: int, left: int
 ) -> tuple[int, float]:
@@ -254,7 +254,7 @@ def _nearest_older(
     return nearest, least
 
 
-@kernel(**INNER)
+@inner_kernel
 def _enter(queue: _Queue, cluster: int, other: int, between: float) -> None:
     """Enter a cluster's nearest pair, and replay the matches above it."""
     distance, nearest, pair, winners = queue
