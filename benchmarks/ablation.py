@@ -29,12 +29,12 @@ def no_folding(X, metric, n_clusters):
 VARIANTS = {
     "the whole method": (None, None, True),
     "no square roots": ("_views.are_histograms", lambda X: False, True),
-    "no folding of bursts": ("_collection.fold_bursts", no_folding, True),
-    "no learnt view": ("_collection.VIEW_SHARES", (1, 0), True),
-    "the learnt view alone": ("_collection.VIEW_SHARES", (0, 1), True),
-    "no bonus for mutual ties": ("_graph.MUTUAL", 0, True),
+    "no folding of bursts": ("_partitioner.fold_bursts", no_folding, True),
+    "no learnt view": ("_partitioner.VIEW_SHARES", (1, 0), True),
+    "the learnt view alone": ("_partitioner.VIEW_SHARES", (0, 1), True),
+    "no bonus for mutual edges": ("_graph.MUTUAL", 0, True),
     "weights by rank alone": ("_graph.DISTANCE_DECAY", 0, True),
-    "modularity's price alone": ("_communities.ROOTS", (0, 0, 0), True),
+    "modularity's penalty alone": ("_communities.ROOTS", (0, 0, 0), True),
     "k unknown": (None, None, False),
     "k unknown, no smoothing": ("_communities.STEPS_TO_COUNT", 0, False),
 }

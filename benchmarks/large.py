@@ -65,7 +65,7 @@ def recall(X: np.ndarray, found: np.ndarray) -> float:
     )
 
 
-def main_axes(X: np.ndarray) -> np.ndarray:
+def reduced(X: np.ndarray) -> np.ndarray:
     return MetricView.fit(X, X[:SAMPLE], "euclidean").transform(X, np.arange(len(X)))
 
 
@@ -88,7 +88,7 @@ def neighbours(options):
         "pynndescent": lambda X: NNDescent(X, n_neighbors=NEIGHBOURS + 1).neighbor_graph[0],
     }
     for name, X, _ in pixel_sets(options):
-        X = main_axes(X)
+        X = reduced(X)
         for method, search in methods.items():
             search(X[:WARM_UP])
             found, times = timed(partial(search, X))
@@ -127,7 +127,7 @@ def million(options):
     labels, times = timed(lambda: HSCPlus(k, "euclidean").fit_predict(X))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     scores = {"ARI": adjusted_rand_score(classes, labels), "peak GB, with the input": peak}
-    X = main_axes(X)
+    X = reduced(X)
     found = nearest_neighbours(X, NEIGHBOURS + 1, "euclidean", X[:PROBES], exact=False)[0]
     yield {
         "case": "1,000,000 × 384",

@@ -1,53 +1,36 @@
-"""Decode one shard's images, once, and describe them by each feature that is out of date."""
+"""Decode one shard's images, once, and describe them by each feature of a batch."""
 
-from functools import cache, partial
+from dataclasses import dataclass
+from pathlib import Path
 
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.scan import Scan
-from hscbench.features.extraction import Extraction
 from hscbench.features.extractor import Extractor
+from hscbench.features.shards import DECODING, describe_shard
+from hscbench.planning.job import job
 from hscbench.planning.paths import Folder
-from hscbench.planning.store import DECODING
-from hscbench.support.storage import file_sha256, read_json, write_array, write_json
-from hscbench.support.tasks import Task, run_tasks
+from hscbench.support.steps import Outcome
+from hscbench.support.storage import read_json
 
 
+@dataclass
+class Settings:
+    extractors: list[Extractor]
+    shards: int
+    audits: bool
+
+
+@job
 def main(
     folder: Folder,
-    shard: str,
-    batch: str,
-    extractors: list[Extractor],
-    options: ReadOptions,
-    audits: bool,
-    with_model: bool,
-    code: str,
-) -> None:
-    @cache
-    def extraction() -> Extraction:
-        scan = read_json(folder.scan, Scan)
-        by_checksum = {file.checksum: file for file in reversed(scan.files) if file.is_usable}
-        due = [each for each, task in zip(extractors, tasks, strict=False) if not task.is_done()]
-        return Extraction(due, [by_checksum[each] for each in scan.shards[shard]], options)
-
-    def write_vectors(name: str) -> str:
-        write_array(folder.vectors(shard, name), extraction().matrix(name))
-        return file_sha256(folder.vectors(shard, name))
-
-    def write_decodings() -> None:
-        write_json(folder.decodings(shard), extraction().decodings)
-
-    tasks = [
-        Task(
-            f"feature {each.name}",
-            folder.record("extract", shard, each.name),
-            [folder.vectors(shard, each.name)],
-            [each, options, code],
-            partial(write_vectors, each.name),
-            [folder.record("fetch_model", each.name)] if with_model else [],
-        )
-        for each in extractors
-    ]
-    if audits:
-        record, products = folder.record("extract", shard, DECODING), [folder.decodings(shard)]
-        tasks.append(Task("reading the images", record, products, [options, code], write_decodings))
-    run_tasks(tasks, folder.receipt("extract", shard, batch))
+    scan: Path,
+    options: Path,
+    shard: int,
+    settings: Settings,
+    forced: list[Path],
+    vectors: Path,
+) -> list[Outcome]:
+    files = read_json(scan, Scan).shard(shard, settings.shards)
+    extractors = settings.extractors + [DECODING] * settings.audits
+    reading, cache = read_json(options, ReadOptions), folder.cache / "vectors"
+    return describe_shard(files, extractors, reading, vectors, cache, use_cache=not forced)

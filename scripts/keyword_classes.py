@@ -1,30 +1,38 @@
 """Build reference classes from the images' keywords."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from hscbench.datasets.files import nameable_ids
 from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thesaurus
+from hscbench.datasets.scan import Scan
 from hscbench.evaluation.keyword_classes import build_classes, name_classes, size_table
-from hscbench.planning.paths import Folder
-from hscbench.planning.store import decoded_files
-from hscbench.support.storage import write_csv
+from hscbench.features.shards import decoded_files
+from hscbench.planning.job import job
+from hscbench.support.storage import read_json, write_csv
 
 
+@dataclass
+class Settings:
+    keywords: Path
+    thesaurus: Path | None
+    id_column: str | None
+    keyword_constraint: float
+    keyword_stop: float
+    keyword_least_size: int
+
+
+@job
 def main(
-    folder: Folder,
-    keywords: str,
-    thesaurus: str | None,
-    id_column: str | None,
-    constraint: float,
-    stop: float,
-    least_size: int,
+    scan: Path, shards: list[Path], settings: Settings, labels: Path, sizes: Path, names: Path
 ) -> None:
-    files = decoded_files(folder)
+    files = decoded_files(read_json(scan, Scan), shards)
     ids = [file.id for file in files if file.is_usable]
-    lists = read_keywords(Path(keywords), nameable_ids(files), ids, id_column)
-    vectors, _ = keyword_vectors(lists, read_thesaurus(Path(thesaurus)) if thesaurus else {})
-    classes = build_classes(vectors, constraint, stop, least_size)
-    named, labels = name_classes(classes["constrained"], lists, ids)
-    write_csv(folder.keyword_sizes, size_table(classes))
-    write_csv(folder.keyword_names, named)
-    write_csv(folder.keyword_labels, labels)
+    lists = read_keywords(settings.keywords, nameable_ids(files), ids, settings.id_column)
+    broader = read_thesaurus(settings.thesaurus) if settings.thesaurus else {}
+    limits = settings.keyword_constraint, settings.keyword_stop, settings.keyword_least_size
+    classes = build_classes(keyword_vectors(lists, broader)[0], *limits)
+    named, labelled = name_classes(classes["constrained"], lists, ids)
+    write_csv(sizes, size_table(classes))
+    write_csv(names, named)
+    write_csv(labels, labelled)

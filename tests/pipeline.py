@@ -109,10 +109,9 @@ def snapshot(folder, *patterns):
 
 def recomputed(results, run):
     """The features, by name, and the methods, as feature/algorithm, that a run computes anew."""
-    patterns = ("work/vectors/*/*.npy", "clusters/*/*.csv")
+    patterns = ("work/cache/vectors/*/*/*.npz", "work/cache/fits/*/*/*.npz")
     before = snapshot(results, *patterns)
     run()
     new = [Path(name) for name, _ in snapshot(results, *patterns).items() - before.items()]
-    return {
-        file.stem if file.suffix == ".npy" else f"{file.parent.name}/{file.stem}" for file in new
-    }
+    found = {"/".join(file.parts[3 : 4 if "vectors" in file.parts else 5]) for file in new}
+    return found - {"decoding.files"}

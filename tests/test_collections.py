@@ -17,11 +17,10 @@ from hypothesis import strategies as st
 from pipeline import make_collection, picture
 
 from hscbench.datasets import scan as scanning
-from hscbench.datasets.census import mark_copies, require_readable, take_census
-from hscbench.datasets.files import find_files, leave_out
+from hscbench.datasets.files import File, find_files, leave_out
 from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.info import describe_dataset, mark_copies, require_readable
 from hscbench.datasets.labels import Labelling, give_labels
-from hscbench.datasets.shards import assign_shards
 from hscbench.datasets.sources import Store, Supply, fetch_own
 from hscbench.errors import InputError
 from hscbench.features.extraction import Extraction
@@ -95,26 +94,26 @@ def test_an_image_outside_the_class_folders_is_named(tmp_path):
 
 def test_one_class_is_no_benchmark(tmp_path):
     files = audited(put(tmp_path, "cat_1.jpg", "cat_2.jpg"))
-    assert take_census(files).found == "2 images without labels"
+    assert describe_dataset(files).found == "2 images without labels"
     give_labels(files, Labelling(pattern="(cat)"))
     with pytest.raises(InputError, match="of one class, cat"):
-        take_census(files)
+        describe_dataset(files)
 
 
 def test_masks_get_a_notice_and_can_be_left_out(tmp_path):
     put(tmp_path, "a/1.jpg", "a/1_mask.jpg", "b/1.jpg", "gt/1.jpg")
-    assert "like masks" in take_census(audited(tmp_path)).notices[0]
-    census = take_census(audited(tmp_path, exclude=["*_mask.*", "gt"]))
-    assert census.found == "2 images in 2 classes (a, b)"
+    assert "like masks" in describe_dataset(audited(tmp_path)).notices[0]
+    info = describe_dataset(audited(tmp_path, exclude=["*_mask.*", "gt"]))
+    assert info.found == "2 images in 2 classes (a, b)"
     with pytest.raises(InputError, match="exclude=masks matches no image"):
         audited(tmp_path, exclude=["masks"])
 
 
 def test_images_not_named_as_images_are_read_or_named(tmp_path):
     files = audited(put(tmp_path / "yale", "s1.happy", "s1.sad", "s2.gif"))
-    assert take_census(files).images == 3
-    census = take_census(audited(put(tmp_path / "most", "1.jpg", "2.jpg", "3", "1.jpg.old")))
-    assert census.images == 3 and "1.jpg.old" in census.notices[0]
+    assert describe_dataset(files).images == 3
+    info = describe_dataset(audited(put(tmp_path / "most", "1.jpg", "2.jpg", "3", "1.jpg.old")))
+    assert info.images == 3 and "1.jpg.old" in info.notices[0]
 
 
 def test_an_archive_inside_is_named(tmp_path):
@@ -142,7 +141,7 @@ def test_copies_are_kept_and_marked_where_labels_differ(tmp_path):
     picture(1, 0).save(tmp_path / "a/other_format.bmp")
     files = audited(tmp_path)
     copies = {file.id: file.detail for file in files if file.status == "duplicate"}
-    assert take_census(files).images == 6
+    assert describe_dataset(files).images == 6
     assert copies["a/copy.png"] == "the same pixels as a/0_0.png"
     assert copies["b/1_0.png"] == "the same pixels as a/other_format.bmp; the labels differ"
 
@@ -243,19 +242,14 @@ def test_only_changed_files_are_read_again(tmp_path, monkeypatch):
     assert listing_digest(tmp_path) != before
 
 
-names = st.sets(st.text("abcdef", min_size=1, max_size=3), max_size=60)
+checksums = st.sets(st.text("0123456789abcdef", min_size=1, max_size=3), max_size=60)
 
 
-@given(names, names, st.integers(1, 20))
-def test_shards_hold_each_image_once(first, second, size):
-    shards = assign_shards(second, assign_shards(first, [], size).values(), size)
-    assert sorted(image for shard in shards.values() for image in shard) == sorted(second)
-    assert all(0 < len(shard) <= size for shard in shards.values())
-    assert assign_shards(second, shards.values(), size) == shards
+@given(checksums, checksums, st.integers(1, 20))
+def test_shards_hold_each_image_once_and_keep_it_when_others_come(first, more, count):
+    def shards(images):
+        found = scanning.Scan([File(each, checksum=each) for each in [*images, *images]])
+        return [[file.id for file in found.shard(number, count)] for number in range(count)]
 
-
-def test_a_few_new_images_make_one_small_shard():
-    images = [f"{number:x}" for number in range(100_000)]
-    before = assign_shards(images, [])
-    after = assign_shards([*images, "x", "y", "z"], before.values())
-    assert [after[name] for name in after.keys() - before.keys()] == [["x", "y", "z"]]
+    assert sorted(image for shard in shards(first) for image in shard) == sorted(first)
+    assert [[i for i in shard if i in first] for shard in shards(first | more)] == shards(first)

@@ -23,7 +23,7 @@ from hscbench.evaluation.claims import judge
 from hscbench.evaluation.conditions import with_conditions
 from hscbench.evaluation.keyword_classes import build_classes, name_classes
 from hscbench.evaluation.paper import BASELINE_PAIRS, PAPER_PAIRS
-from hscbench.evaluation.scoring import describe_clusters, score_runs
+from hscbench.evaluation.scoring import describe_clusters, score_runs, score_table
 from hscbench.evaluation.sigma_study import shape_studies
 from hscbench.evaluation.standings import standings
 from hscbench.evaluation.truth import Truth
@@ -155,9 +155,11 @@ def scored(pairs, truth, clusters):
     """The same run for each pair, with its scores and its context."""
     names, runs = [pair.algorithm for pair in pairs], dict.fromkeys(pairs, SPLIT)
     variants, counts = {name: Variant(name) for name in names}, dict.fromkeys(names, clusters)
-    context = Context("", Repeats(clusters), pairs=list(pairs), variants=variants, counts=counts)
+    context = Context(
+        "", repeats=Repeats(clusters), pairs=list(pairs), variants=variants, counts=counts
+    )
     return (
-        with_conditions(score_runs(runs, truth, context.repeats), variants, counts),
+        with_conditions(score_table(score_runs(runs, truth, context.repeats)), variants, counts),
         runs,
         context,
     )
@@ -199,7 +201,7 @@ def test_the_headline_says_whether_the_lead_is_beyond_noise(errors, words):
         labels = (truth.codes + wrong * (1 + np.arange(400) // 4 % 3)) % 4
         runs[Pair("f", name)] = Run([0], labels[None], [seconds], halves, labels[halves])
     _, _, context = scored(list(runs), TRUTH, 4)
-    table = with_conditions(score_runs(runs, truth, context.repeats), {}, {})
+    table = with_conditions(score_table(score_runs(runs, truth, context.repeats)), {}, {})
     section = leaderboard.build(table, runs, truth, context).section
     assert section.headline_text.startswith("a on f comes first") and words in section.headline_text
     assert "in 3.000 s" in section.finding_text

@@ -86,7 +86,7 @@ def test_several_collections_macros_and_tables_go_in_a_two_column_article(folder
 
 def test_a_deleted_table_is_made_again_and_nothing_else(folder):
     (table := folder / "results/summary/tables/scores_pixels.tex").unlink()
-    assert set(hscbench(folder, "run").jobs) == {"summarise", "all"} and table.exists()
+    assert set(hscbench(folder, "run").jobs) == {"summary", "all"} and table.exists()
 
 
 def test_a_model_that_cannot_be_had_stops_the_run_before_any_image_is_read(folder, tmp_path):

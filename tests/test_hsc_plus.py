@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from hscbench import HSCPlus, InputError, describe, read_image
 from hscbench.clustering.hsc_plus._bursts import fold_bursts
 from hscbench.clustering.hsc_plus._graph import Graph, neighbour_graph
-from hscbench.clustering.hsc_plus._leiden import Price, leiden, loss
+from hscbench.clustering.hsc_plus._leiden import Penalty, leiden, loss
 from hscbench.clustering.hsc_plus._views import are_histograms
 from hscbench.distances import nearest_neighbours, neighbours
 from hscbench.distances.registry import METRICS
@@ -169,27 +169,29 @@ def partitions(n):
     return [[*rest, label] for rest in partitions(n - 1) for label in range(max(rest) + 2)]
 
 
-@pytest.mark.parametrize("price", [Price(1.0), Price(1.5, 1), Price(4.0, 3)])
+@pytest.mark.parametrize("penalty", [Penalty(1.0), Penalty(1.5, 1), Penalty(4.0, 3)])
 @pytest.mark.parametrize("seed", range(3))
-def test_leiden_finds_the_least_loss_of_a_small_graph(price, seed):
+def test_leiden_finds_the_least_loss_of_a_small_graph(penalty, seed):
     rng = np.random.default_rng(seed)
     weights = np.triu(rng.random((7, 7), np.float32) ** 6, 1)
     graph = Graph(csr_array(weights + weights.T))
-    ties, power = graph.ties.toarray(), 1 + 0.5**price.roots
+    edges, power = graph.edges.toarray(), 1 + 0.5**penalty.roots
 
     def plain_loss(labels):
-        between = ties[np.not_equal.outer(labels, labels)].sum()
-        return between + price.resolution * (np.bincount(labels, ties.sum(axis=1)) ** power).sum()
+        between = edges[np.not_equal.outer(labels, labels)].sum()
+        return (
+            between + penalty.resolution * (np.bincount(labels, edges.sum(axis=1)) ** power).sum()
+        )
 
-    found = min(loss(graph, leiden(graph, price, rng, passes=2), price) for _ in range(5))
+    found = min(loss(graph, leiden(graph, penalty, rng, passes=2), penalty) for _ in range(5))
     assert found == pytest.approx(min(map(plain_loss, partitions(7))), rel=1e-5)
 
 
-def test_the_graph_is_symmetric_and_keeps_islands_apart():
+def test_the_graph_is_symmetric_and_keeps_components_apart():
     X, y = blobs([50, 10])
-    ties = neighbour_graph([nearest_neighbours(X, 30)], [1], y).ties.toarray()
-    assert np.array_equal(ties, ties.T) and ties.sum() == pytest.approx(1)
-    assert not ties[np.not_equal.outer(y, y)].any()
+    edges = neighbour_graph([nearest_neighbours(X, 30)], [1], y).edges.toarray()
+    assert np.array_equal(edges, edges.T) and edges.sum() == pytest.approx(1)
+    assert not edges[np.not_equal.outer(y, y)].any()
 
 
 @pytest.mark.parametrize("metric", ["l1", "euclidean", "cosine"])
@@ -203,7 +205,7 @@ def test_well_separated_classes_of_any_sizes(sizes, dimensions, given_k, metric)
     assert ari(y, HSCPlus(len(sizes) if given_k else None, metric).fit_predict(X)) == 1
 
 
-def test_small_islands_in_the_plane_are_counted():
+def test_small_components_in_the_plane_are_counted():
     X, y = make_blobs([1000] + [10] * 9, center_box=(-100, 100), random_state=0)
     assert ari(y, HSCPlus().fit_predict(X)) == 1
 
@@ -220,7 +222,7 @@ def test_copies_among_the_other_images_are_no_class(digits):
     assert ari(y, HSCPlus(10).fit_predict(copies)[: len(X)]) > 0.72
 
 
-def test_spare_islands_do_not_take_the_clusters_of_the_classes(digits):
+def test_spare_components_do_not_take_the_clusters_of_the_classes(digits):
     X, y = (each[digits[1] < 2] for each in digits)
     oddities = np.repeat(1000 * np.eye(64)[:3], 5, axis=0)
     assert ari(y, HSCPlus(2).fit_predict(np.vstack([X, oddities]))[: len(X)]) > 0.95

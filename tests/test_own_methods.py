@@ -105,7 +105,7 @@ def test_a_failing_method_costs_only_its_own_cells(tmp_path):
         True,
         False,
     ]
-    assert "broken.py" in (results / "logs/cluster/raises.log").read_text()
+    assert "broken.py" in (results / "logs/cluster/all.log").read_text()
 
     hscbench(tmp_path, "run", "photos", *repeats, "features=exits", fails=True)
     assert "Every method failed" in (results / "report.html").read_text("utf-8")

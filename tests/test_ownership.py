@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pipeline import QUICK, ROOT, frame, hscbench, make_collection, outcome, picture, snapshot
 
+from hscbench.support.steps import Outcome
 from hscbench.support.storage import read_csv, read_json
 
 
@@ -24,7 +25,7 @@ def test_an_input_that_is_an_output_is_refused_and_edits_are_kept(tmp_path):
         failed = run(tmp_path, "p", setting, fails=True)
         assert "Copy it to another folder" in failed.last_error and not failed.jobs
     assert snapshot(tmp_path / "results") == before
-    run(tmp_path, "p")
+    run(tmp_path, "p", "results/p/images.csv")
     assert [file.read_text() for file in table.parent.glob("images.edited.*")] == [edited]
 
 
@@ -75,7 +76,7 @@ def test_new_images_take_all_old_results_with_them_but_none_of_the_users_files(t
     (results / "photos/mine.txt").unlink()
     run(tmp_path, "one.zip", "features=ehd")
     left = {name for name in snapshot(results) if "color" in name or name.endswith(".svg")}
-    assert all(name.startswith("work/") for name in left)
+    assert all(name.startswith(("work/", ".hscbench/")) for name in left)
     assert not list(tmp_path.glob("results/summary/ranks.*"))
     assert len(np.load(results / "features/ehd.npy")) == 25
     assert [(results / name).read_text() for name in mine] == ["mine"] * len(mine)
@@ -100,9 +101,10 @@ def test_what_is_shared_holds_no_local_path_and_the_versions_that_computed_it(tm
         text = (results / name).read_text("utf-8")
         assert tmp_path.name not in text and "secret_project" not in text, name
 
-    record = results / "work/records/cluster/color/ward.json"
-    today = read_json(record, dict)["versions"]["scikit-learn"]
-    record.write_text(record.read_text().replace(f'"{today}"', '"0.9"'))  # as before an upgrade
+    (cached,) = results.glob("work/cache/fits/color/ward/*.npz")
+    fit = Outcome.load(cached)
+    fit.versions["scikit-learn"] = "0.9"  # as before an upgrade
+    fit.save(cached)
     hscbench(tmp_path, "run", *config, "figure_width=3", fails=True)
     provenance = read_json(results / "provenance.json", dict)
     assert provenance["versions"]["scikit-learn"] == "0.9"
@@ -130,6 +132,28 @@ def test_format_1_opens_whole_and_is_cleared_only_by_other_images(tmp_path, move
     picture(0, 60).save(tmp_path / "photos/red/0_0.png")
     hscbench(tmp_path, "run", "--config", "features=color")
     assert not [name for name in snapshot(results, *visible) if "ehd" in name]
+
+
+def test_format_2_opens_whole_and_is_exported_without_a_run(tmp_path):
+    """The archive holds a config.yaml and a results folder as commit ed5a431 wrote them."""
+    with tarfile.open(ROOT / "tests/data/format2.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    results, zipped = tmp_path / "results", tmp_path / "results/zipped"
+    hscbench(tmp_path, "export", "zipped", "out")
+    assert len([*tmp_path.glob("out/cluster_*/*.png")]) == 12
+    files, before = set(snapshot(results, "*/[!.]*", "*/[!.lw]*/**/*")), outcome(zipped)
+    mine = ["plain/distances/color.npy", "plain/clusters/color/ward.csv"]
+    for name in mine:
+        (results / name).parent.mkdir(exist_ok=True)
+        (results / name).write_text("mine")
+
+    hscbench(tmp_path, "run")
+    assert files <= set(snapshot(results)) and outcome(zipped) == before
+    kept = [results / mine[0], *results.glob("plain/clusters/color/ward.edited.*")]
+    assert [file.read_text() for file in kept] == ["mine"] * 2
+
+    hscbench(tmp_path, "run", "results/plain/scores.csv", "dataset=plain", "clusters=2")
+    assert not snapshot(results, "summary/*", "summary/tables/*", "summary/figures/*")
 
 
 def test_new_labels_take_the_old_scores_with_them_and_keep_the_clusters(tmp_path):

@@ -11,17 +11,18 @@ import pytest
 from pipeline import ROOT
 
 from hscbench.cli.arguments import snakemake_arguments
-from hscbench.datasets.census import Census
+from hscbench.datasets.info import DatasetInfo
 from hscbench.errors import InputError
+from hscbench.planning import resources
+from hscbench.planning.command_line import CommandLine
 from hscbench.planning.config import load_settings
+from hscbench.planning.experiment import too_large
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.jobs import methods as method_jobs
-from hscbench.planning.plan import Plan
+from hscbench.planning.plan import Forecast
 from hscbench.planning.resources import Cost
 from hscbench.planning.settings import Settings
 from hscbench.support import fingerprint
 from hscbench.support.plugins import code_digest
-from hscbench.support.storage import write_json
 
 
 @pytest.fixture(autouse=True)
@@ -34,13 +35,12 @@ def folder(tmp_path, monkeypatch):
 
 def invoke(*targets, **config):
     pairs = [f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in config.items()]
-    run = Invocation(load_settings([ROOT / "config.yaml", Path("config.yaml")], pairs), print)
-    run.take_targets(targets)
-    return run
+    settings = load_settings([ROOT / "config.yaml", Path("config.yaml")], pairs)
+    return Invocation.checked(settings, CommandLine([*targets] or ["all"], runs_jobs=False))
 
 
 def asked(run):
-    return {subject.name: subject.request.asked for subject in run.active}
+    return {plan.name: plan.request.asked for plan in run.active}
 
 
 def test_the_shipped_config_states_every_default():
@@ -67,7 +67,7 @@ def test_named_collections_are_found_as_others_spell_them(folder):
 def test_your_own_method_takes_the_place_of_a_newer_built_in(folder):
     (folder / "theirs.csv").touch()
     own = {"own_features": {"hog": "numpy:ravel"}, "cluster_tables": {"leiden": "theirs.csv"}}
-    methods = invoke(images="photos", **own).subjects["photos"].methods
+    methods = invoke(images="photos", **own).plans["photos"].methods
     pairs = methods.chosen_pairs(False)
     assert [feature for feature, algorithm in pairs if algorithm == "leiden"] == ["external"]
     assert ("hog", "ward") in pairs and methods.extractor("hog").function == "numpy:ravel"
@@ -165,35 +165,45 @@ def test_without_the_extra_dinov2_says_how_to_install_it(monkeypatch):
 
 
 def plan(images, *targets, **config):
-    subject = invoke(*targets, images="photos", **config).subjects["photos"]
-    return Plan(subject.methods, subject.request, Census(images, 10))
+    found = invoke(*targets, images="photos", **config).plans["photos"]
+    found.forecast = Forecast(images, may_have_photos=True, may_be_stored=False)
+    return found
+
+
+def refusal(images, *targets, **config):
+    try:
+        plan(images, *targets, **config).needs().possible_studies(DatasetInfo(images, 10))
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     usual = plan(100_000)
-    assert usual.refusal() is None
-    assert {a for _, a in usual.pairs("leaderboard")} == {"lbg", "kmeans", "hsc_plus", "leiden"}
-    assert "GB for 100,000 images" in usual.left_out("leaderboard")["hsc"]
-    for refused in (plan(100_000, algorithms="hsc"), plan(100_000, "paper")):
-        assert re.search(r"hsc needs \d+ GB.*hsc_plus", refused.refusal())
-    assert plan(100_000, algorithms="hsc", max_memory_gb=1000).refusal() is None
-    assert "more than the 12 images" in plan(12, clusters=13).refusal()
+    assert refusal(100_000) is None
+    reasons = {
+        a: too_large(a, usual.methods.algorithms[a].matrices, 100_000, 8) for _, a in usual.pairs()
+    }
+    assert {a for a in reasons if not reasons[a]} == {"lbg", "kmeans", "hsc_plus", "leiden"}
+    assert "GB for 100,000 images" in reasons["hsc"]
+    for refused in (refusal(100_000, algorithms="hsc"), refusal(100_000, "paper")):
+        assert re.search(r"hsc needs \d+ GB.*hsc_plus", refused)
+    assert refusal(100_000, algorithms="hsc", max_memory_gb=1000) is None
+    assert "more than the 12 images" in refusal(12, clusters=13)
 
 
-@pytest.mark.parametrize(("images", "jobs"), [(150, 1), (1000, 1), (2500, 3), (10_000, 70)])
-def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs):
-    batches = plan(images).cluster_batches
-    assert len(batches) == jobs
-    assert sorted(pair for batch in batches.values() for pair in batch) == sorted(
-        plan(images).all_pairs
-    )
+@pytest.mark.parametrize(("images", "jobs", "shards"), [(150, 1, 1), (2500, 1, 5), (10**5, 7, 40)])
+def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs, shards):
+    run = invoke(images="photos")
+    (found,), _ = run.active, vars(run).pop("is_small")
+    found.forecast = Forecast(images, may_have_photos=True, may_be_stored=False)
+    batches = {tuple(run.pairs_in_a_job(feature)) for feature in found.features()}
+    assert (len(batches), len(found.shards())) == (jobs, shards)
+    assert sorted(pair for batch in batches for pair in batch) == sorted(found.pairs())
 
 
 def test_the_paper_asks_a_scheduler_for_minutes():
-    (subject,) = invoke().active
-    write_json(subject.folder.census, Census(1000, 10))
-    jobs = [method_jobs.cluster(subject, batch) for batch in subject.plan.cluster_batches]
-    assert max(job.cost.minutes(attempt=1) for job in jobs) <= 15
+    assert resources.cluster(*invoke().active, threads=2).minutes(attempt=1) <= 15
 
 
 def test_the_slurm_profile_leaves_polling_to_the_plugin():
@@ -296,7 +306,7 @@ def test_the_oldest_cluster_plugins_allowed_are_the_locked_ones_that_the_slurm_t
 def test_only_what_differs_from_a_default_is_a_departure():
     parameters = {"hsc": {"linkage": "centroid", "sigma": "local"}, "kmeans": {"n_init": 10}}
     found = plan(100, parameters=parameters, distances={"ehd": "l1", "lbp": "chi2"})
-    departures = found.methods.departures(found.all_pairs, found.features("leaderboard"))
+    departures = found.methods.departures(found.pairs(), found.features())
     assert departures == {"lbp": "distance=chi2", "hsc": "sigma=local"}
 
 
@@ -307,6 +317,6 @@ def test_a_job_on_a_cluster_gets_the_same_settings_and_request():
         "parameters": {"hsc": {"sigma": 0.5}},
     }
     run = invoke("sigma", "results/photos/clusters/ehd/hsc.csv", **config)
-    assert re.fullmatch(r"\w+=\w+", run.handover())
-    (ours,), (theirs,) = run.active, Invocation.from_handover(run.handover(), print).active
+    assert re.fullmatch(r"\w+", run.handover())
+    (ours,), (theirs,) = run.active, Invocation.from_handover(run.handover()).active
     assert (theirs.settings, theirs.request) == (ours.settings, ours.request)

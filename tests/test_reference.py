@@ -70,8 +70,11 @@ def paper(tmp_path_factory):
 
 def test_when_no_source_answers_the_run_goes_on_and_says_so(paper):
     run, results = paper
-    assert not run.jobs["extract"] and len(list(results.glob("clusters/*/*"))) == 25
-    for words in ("No photo was read", "-R fetch", "| hsc ", "needs the photos"):
+    assert (
+        not list(results.glob("work/cache/vectors/*/*/*"))
+        and len(list(results.glob("clusters/*/*"))) == 25
+    )
+    for words in ("No photo was read", "-R download", "| hsc ", "needs the photos"):
         assert words in " ".join(run.text.split())
     provenance = read_json(results / "provenance.json", dict)
     assert provenance["source"]["descriptors"] == "stored"
@@ -111,7 +114,7 @@ def test_once_the_photos_were_given_they_are_always_used(real_data, tmp_path):
     assert not run("offline=true")["extract"]
     assert run(f"wang={real_data / 'data/wang'}")["extract"]
     assert not recomputed(tmp_path / "results/wang", lambda: run("offline=true"))
-    assert read_json(tmp_path / "results/wang/work/census.json", dict)["photos"]
+    assert read_json(tmp_path / "results/wang/work/images/info.json", dict)["photos"]
     failed = hscbench(tmp_path, "run", "--config", f"wang={ROOT / 'docs'}", fails=True)
     assert "holds 0 of Wang's photos" in failed.last_error
 

@@ -20,6 +20,7 @@ from hscbench.distances.registry import METRICS
 from hscbench.features.registry import FEATURES
 from hscbench.planning.settings import Settings
 from hscbench.planning.studies import STUDIES
+from hscbench.planning.study_tables import StudyTables
 
 CLASSES = np.arange(90) % 3
 BLOBS = 20 * np.eye(3)[CLASSES] + np.random.default_rng(0).random((90, 3))
@@ -106,8 +107,8 @@ def test_a_collection_names_what_exists(origin):
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_studys_target_names_its_files_and_each_figure_has_a_function(name):
     study, snakefile = STUDIES[name], (ROOT / "Snakefile").read_text("utf-8")
-    rule = re.search(rf"rule {name}:.*?\n\n", snakefile, re.DOTALL)[0]
-    assert set(re.findall(r'"(\w+)"', rule)) == {*study.tables, *study.figures}
+    assert f'files_of("{name}")' in re.search(rf"rule {name}:.*?\n\n", snakefile, re.DOTALL)[0]
+    assert callable(getattr(StudyTables, name))
     for figure in study.figures:
         assert callable(resolve_name(f"hscbench.reporting.{name}.figures:{figure}"))
 

@@ -6,7 +6,7 @@ from sklearn.datasets import make_circles, make_moons
 
 from hscbench import HSC, NJW, ShiMalik, pairwise
 from hscbench.clustering import _triangle as triangle
-from hscbench.clustering.affinity import Graph, affinity, block_measure
+from hscbench.clustering.affinity import AffinityMatrix, affinity, block_measure
 from hscbench.clustering.spectral import _eigen as eigen
 from hscbench.clustering.spectral.sigma import DISTANCE_RULES, RULES, choose_sigma
 from hscbench.errors import InputError
@@ -19,7 +19,7 @@ def with_copies(X):
 
 
 def graph_of(X, sigma, metric="l1"):
-    return Graph(pairwise(X, metric), sigma, np.arange(len(X)), np.ones(len(X)))
+    return AffinityMatrix(pairwise(X, metric), sigma, np.arange(len(X)), np.ones(len(X)))
 
 
 @pytest.mark.parametrize("copies", [False, True])

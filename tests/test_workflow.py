@@ -34,7 +34,7 @@ def decode(source, options):
             file.write(f"{source}\\n")
     return _decode(source, options)
 """
-PREPARING = {"fetch", "scan", "extract"}
+PREPARING = {"download", "scan", "extract", "audit"}
 
 
 def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
@@ -49,7 +49,7 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     assert not run().jobs
 
     (photos / "red/0_0.png").touch()
-    assert not {"extract", "cluster"} & set(run().jobs)
+    assert not recomputed(results, run)
 
     append(code / "clustering/spectral/hsc.py", "# edited\n")
     assert recomputed(results, run) == {"ehd/hsc", "color/hsc"}
@@ -58,11 +58,11 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     assert recomputed(results, run) == {"color"}  # its values are the same
 
     (results / "clusters/ehd/kmeans.csv").unlink()
-    assert recomputed(results, run) == {"ehd/kmeans"}
+    assert not recomputed(results, run) and (results / "clusters/ehd/kmeans.csv").exists()
     assert recomputed(results, lambda: run("--forcerun", "cluster")) == every_method
 
     jobs = run("figure_width=3", "figure_formats=svg").jobs
-    assert set(jobs) == {"draw_leaderboard", "publish", "all"}
+    assert set(jobs) == {"figures", "report", "all"}
     assert (results / "figures/leaderboard.svg").exists()
     assert (results / "figures/leaderboard.pdf").exists()
 
@@ -103,7 +103,7 @@ def test_results_do_not_depend_on_cores_shards_company_or_being_killed(tmp_path)
     with subprocess.Popen(
         command, cwd=tmp_path / "killed", start_new_session=True, **quiet
     ) as process:
-        while not list(results.glob("clusters/*/*.csv")):
+        while not list(results.glob("work/cache/fits/*/*/*.npz")):
             assert process.poll() is None
             time.sleep(0.01)
         os.killpg(process.pid, signal.SIGKILL)
@@ -160,7 +160,7 @@ def test_a_method_past_the_memory_limit_is_refused_before_it_starts(tmp_path):
     failed = hscbench(
         tmp_path, "run", "photos", "--config", *QUICK, "max_memory_gb=1e-6", fails=True
     )
-    assert "ward needs" in failed.last_error and set(failed.jobs) == {"fetch", "scan"}
+    assert "ward needs" in failed.last_error and set(failed.jobs) == {"download"}
 
 
 def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_path):
@@ -237,10 +237,10 @@ def test_twelve_bit_images_share_one_scale_which_the_audit_states(tmp_path):
 def test_a_dry_run_writes_no_results_and_then_sees_nothing_to_do(tmp_path):
     make_collection(tmp_path / "photos")
     targets = ("run", "photos", "paper", "leaderboard", "sensitivity")
-    assert "publish" in hscbench(tmp_path, *targets, "-n", "--config", *QUICK).text
+    assert "report" in hscbench(tmp_path, *targets, "-n", "--config", *QUICK).text
     assert not (tmp_path / "results").exists()
     hscbench(tmp_path, "run", "photos", "--config", *QUICK)
     assert (
         "Nothing to be done" in hscbench(tmp_path, "run", "photos", "-n", "--config", *QUICK).text
     )
-    assert "tabulate_paper" in hscbench(tmp_path, *targets, "-n", "--config", *QUICK).text
+    assert "figure3.pdf" in hscbench(tmp_path, *targets, "--summary", "--config", *QUICK).text

@@ -8,24 +8,21 @@ import time
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-# By the first word of a rule's name.
 _STAGES = {
-    "fetch": "Fetching",
+    "download": "Fetching",
     "scan": "Listing the files",
     "extract": "Describing the images",
-    "keyword": "Building classes from keywords",
-    "gather": "Computing features and distances",
-    "count": "Choosing the number of clusters",
+    "keyword_classes": "Building classes from keywords",
+    "features": "Computing features and distances",
     "cluster": "Clustering",
-    "study": "Scoring",
-    "tabulate": "Scoring",
-    "draw": "Drawing",
-    "publish": "Writing the report",
-    "summarise": "Comparing the collections",
+    "score": "Scoring",
+    "figures": "Drawing",
+    "report": "Writing the report",
+    "summary": "Comparing the collections",
 }
 # What Snakemake says of any failed job. The run ends with the job's own message.
 _ROUTINE = re.compile(
-    r"run_script|CalledProcessError|At least one job did not|Exiting because|Removing output files"
+    r"CalledProcessError|At least one job did not|Exiting because|Removing output files"
     r"|Shutting down|Will exit after|Job failed, going on|Complete log|Cannot restore"
 )
 _MOST_STEPS, _LEAST_SECONDS = 20, 30
@@ -49,7 +46,7 @@ class LogHandler(LogHandlerBase):
         values, message = vars(record), record.getMessage()
         event = values.get("event")
         if event == LogEvent.JOB_INFO:
-            stage = _STAGES.get(values["rule_name"].partition("_")[0])
+            stage = _STAGES.get(values["rule_name"])
             if stage and stage not in self._stages:
                 self._stages.add(stage)
                 self._say(stage)

@@ -2,61 +2,35 @@
 # thread, so that its labels and times do not depend on --cores.
 
 
-rule count:
-    """Where k is not given, choose it for the methods that cannot."""
-    input:
-        **inputs(methods.count),
-    output:
-        FOLDER.receipt("count", "{batch}"),
-    log:
-        FOLDER.log("count", "{batch}"),
-    conda:
-        environment_file()
-    threads: threads(methods.count)
-    resources:
-        **resources(methods.count),
-    params:
-        **params(methods.count),
-    shell:
-        SCRIPT
+def get_algorithm_environment(wildcards):
+    plan = RUN.plans[wildcards.collection]
+    chosen = (plan.methods.algorithms.get(pair.algorithm) for pair in plan.pairs())
+    return environment(next((each.extra for each in chosen if each and each.extra), None))
 
 
 rule cluster:
-    """Write clusters/<feature>/<algorithm>.csv for a batch of methods."""
+    """Every chosen algorithm on its features. Those in the cache are not run again."""
     input:
-        **inputs(methods.cluster),
+        features=each("results/{collection}/features/{name}.npy", name=Plan.clustered_features),
+        distances=each("results/{collection}/distances/{name}.npy", name=Plan.distances),
+        content="results/{collection}/work/content.txt",
+        info="results/{collection}/work/images/info.json",
     output:
-        FOLDER.receipt("cluster", "{batch}"),
+        labels=expand("results/{{collection}}/clusters/{method}.csv", method=METHODS),
+        fits=expand("results/{{collection}}/work/fits/{method}.npz", method=METHODS),
     log:
-        FOLDER.log("cluster", "{batch}"),
+        f"results/{{collection}}/logs/cluster/{PART}.log",
     conda:
         get_algorithm_environment
-    threads: threads(methods.cluster)
+    threads: lambda wildcards: min(8, len(ask(Plan.pairs, wildcards)) or 1)
     resources:
-        **resources(methods.cluster),
+        mem_mb=memory(costs.cluster),
+        runtime=minutes(costs.cluster),
     params:
-        **params(methods.cluster),
-    shell:
-        SCRIPT
-
-
-rule single_file:
-    """Lets a file that a batch writes be a target."""
-    input:
-        **inputs(methods.single_file),
-    output:
-        update(FOLDER.root / "{file}"),
-    log:
-        FOLDER.log("single_file", "{file}"),
-    wildcard_constraints:
-        file=r"(features|distances)/[\w-]+\.npy|(clusters/[\w-]+/[\w(=,.+)-]+|images|audit)\.csv",
-    localrule: True
-    conda:
-        environment_file()
-    threads: 1
-    resources:
-        **resources(methods.single_file),
-    params:
-        **params(methods.single_file),
-    shell:
-        SCRIPT
+        methods=planned(parameters.methods),
+        experiment=planned(Plan.experiment),
+        needs=untracked(Plan.needs),
+        forced=forced("cluster"),
+        revision=revision("cluster"),
+    script:
+        "../../scripts/cluster.py"

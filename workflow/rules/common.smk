@@ -1,175 +1,174 @@
-# Joins the rules to hscbench.planning, which says what each job is.
+# Reads the settings, and joins the rules to hscbench.planning, which knows what a run will do.
 
 import os
 import re
+import shlex
 import sys
 import time
-from functools import cache, partial
+from functools import partial
+from inspect import signature
+from itertools import product
 from pathlib import Path
 
-from snakemake.exceptions import IncompleteCheckpointException
+from msgspec import to_builtins
 
 from hscbench.datasets.registry import REFERENCE_COLLECTION
 from hscbench.errors import ERROR, InputError
-from hscbench.planning import closing
+from hscbench.planning import closing, parameters
+from hscbench.planning import resources as costs
+from hscbench.planning.command_line import read_command_line
 from hscbench.planning.config import load_settings
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.jobs import datasets, methods, reporting
-from hscbench.planning.jobs.job import environment_file, shell_prefix
-from hscbench.planning.paths import HOME, RANKS, SUMMARY, SUMMARY_PAGES, TABLE_FORMATS, Folder
-from hscbench.planning.resources import Cost
+from hscbench.planning.job import job_name
+from hscbench.planning.paths import (
+    HOME,
+    RECORDS_KEPT,
+    SUMMARY,
+    SUMMARY_FIGURES,
+    TABLE_FORMATS,
+    Folder,
+)
+from hscbench.planning.plan import SHARED, Plan
 from hscbench.planning.studies import STUDIES
+from hscbench.support.fingerprint import PACKAGE, digest, source_digest
 
 
-def stop_on_mistake(step, *arguments):
+def read_run():
     """A mistake in the settings is one line. Snakemake would wrap any exception in many."""
+    if not workflow.is_main_process:
+        return Invocation.from_handover(os.environ["HSCBENCH_RUN"])
+    # The pairs as typed: Snakemake's `config` has turned a name such as 2024_01 into a number.
+    given = workflow.config_settings
+    files = [HOME / "config.yaml", Path("config.yaml"), *map(Path, given.configfiles)]
     try:
-        return step(*arguments)
+        return Invocation.checked(
+            load_settings(files, given.config_args or []), read_command_line()
+        )
     except (InputError, OSError) as error:
         print(f"{ERROR}{error}", file=sys.stderr, flush=True)
         os._exit(1)
 
 
-def wait_for_checkpoint(name, collection):
-    return getattr(checkpoints, name).get(collection=collection)
+STARTED, RUN = time.time(), read_run()
+SETTINGS = RUN.settings
+LOOK = dict(
+    width=SETTINGS.figure_width, font=SETTINGS.figure_font, font_size=SETTINGS.figure_font_size
+)
+REPORTS = [plan.folder.report for plan in RUN.active if plan.request.asked]
+REPORTS += [SUMMARY.report] if RUN.summarised else []
+
+# A job takes one feature of a large collection, or all the features of a small one.
+PART = "all" if RUN.is_small else "{feature}"
+FEATURES = RUN.features_in_a_job(Plan.features)
+WITH_DISTANCES = RUN.features_in_a_job(Plan.distances)
+METHODS = [f"{feature}/{algorithm}" for feature, algorithm in RUN.pairs_in_a_job()]
+
+os.environ.update(
+    HSCBENCH_RUN=RUN.handover(), HSCBENCH_ENVS=str(HOME / "envs"), HF_HUB_DISABLE_PROGRESS_BARS="1"
+)
+if SETTINGS.offline:
+    os.environ.update(HF_HUB_OFFLINE="1")
+if os.path.exists(sys.executable):  # `script:` does not quote it, and its folder may have spaces
+    sys.executable = shlex.quote(sys.executable)
 
 
-# The pairs as typed: Snakemake's `config` has already turned a name such as 2024_01 into a number.
-GIVEN = workflow.config_settings
-if workflow.is_main_process:
-    FILES = [HOME / "config.yaml", Path("config.yaml"), *map(Path, GIVEN.configfiles)]
-    SETTINGS = stop_on_mistake(load_settings, FILES, GIVEN.config_args or [])
-    INVOCATION = stop_on_mistake(Invocation, SETTINGS, wait_for_checkpoint)
-else:
-    INVOCATION = stop_on_mistake(Invocation.from_handover, *GIVEN.config_args, wait_for_checkpoint)
-    SETTINGS = INVOCATION.settings
-STARTED = time.time()
-# Snakemake evaluates a default resource as Python, so that a partition called `all` is a function.
-DEFAULT_RESOURCES = workflow.resource_settings.default_resources or {}
-for KEY, RESOURCE in list(DEFAULT_RESOURCES.items()):
-    if KEY.startswith("slurm_") and re.fullmatch(r"[A-Za-z][\w,.-]*", str(RESOURCE.raw)):
-        DEFAULT_RESOURCES[KEY] = RESOURCE.raw
-
-FOLDER = Folder("{collection}")
-USES_CONDA = any(each.name == "CONDA" for each in workflow.deployment_settings.deployment_method)
-os.environ.update(HSCBENCH_ENVS=str(HOME / "envs"))
-shell.prefix(shell_prefix(SETTINGS.offline, USES_CONDA))
-# `shell:` starts a job three times sooner than `script:`.
-SCRIPT = "run_script {params.script} {params.arguments:q} {log:q}"
+envvars:
+    "HSCBENCH_RUN",
 
 
 wildcard_constraints:
-    collection="|".join(map(re.escape, INVOCATION.subjects)),
+    collection="|".join(map(re.escape, RUN.plans)),
+    feature=r"[\w-]+",
     batch=r"[\w.-]+",
-    shard=r"[0-9a-f]+",
-    study="|".join(STUDIES),
+    shard=r"\d+",
 
 
-@cache
-def get_invocation():
-    """Snakemake knows the targets only once it has read the rules."""
-    if workflow.is_main_process:
-        stop_on_mistake(INVOCATION.take_targets, workflow.dag_settings.targets)
-        GIVEN.config_args = [INVOCATION.handover()]
-    return INVOCATION
+def ask(function, wildcards, **more):
+    """Call a function of the job's plan, with the wildcards that it has arguments for."""
+    plan = RUN.plans[wildcards.get("collection", REFERENCE_COLLECTION)]
+    named = {
+        name: value for name, value in wildcards.items() if name in signature(function).parameters
+    }
+    return function(plan.for_feature(wildcards.get("feature")), **named, **more)
 
 
-def get_job(plan_job, wildcards):
-    """`plan_job` takes the collection, and the rule's other wildcards by name."""
-    others = dict(wildcards.items())
-    name = others.pop("collection", REFERENCE_COLLECTION)
-    return plan_job(get_invocation().subjects[name], **others).in_folder(name)
+def each(pattern, **functions):
+    """As `expand`, over lists that depend on the collection."""
+
+    def files(wildcards):
+        lists = [ask(function, wildcards) for function in functions.values()]
+        values = (dict(zip(functions, chosen)) for chosen in product(*lists))
+        return [pattern.format(**dict(wildcards.items()) | each) for each in values]
+
+    return files
 
 
-def inputs(plan_job):
-    return dict(
-        needs=lambda wildcards: get_job(plan_job, wildcards).inputs,
-        waits_for=ancient(lambda wildcards: [*map(str, get_job(plan_job, wildcards).waits_for)]),
+def planned(function):
+    """A parameter. Snakemake compares only plain values with those of the last run."""
+    return lambda wildcards: to_builtins(ask(function, wildcards))
+
+
+def untracked(function):
+    """A parameter that changes no result. Snakemake compares none that takes `input`."""
+    return lambda wildcards, input: to_builtins(ask(function, wildcards))
+
+
+def forced(*rules):
+    """The outputs that -R or -F names. They are computed anew, whatever the cache holds."""
+    names = set(RUN.command.forced)
+    return lambda wildcards, output: [file for file in output if names & {"*", file, *rules}]
+
+
+def revision(rule, *patterns, folder=None):
+    """Changes with the code that the rule's script imports, and with what Snakemake cannot see:
+    an output that was edited, a method that failed, a file that a user's method read."""
+    code = [source_digest(HOME / f"scripts/{rule}.py")]
+    for file in sorted(file for pattern in patterns for file in PACKAGE.glob(pattern)):
+        code.append(source_digest(file))
+
+    def value(wildcards):
+        revisions = RUN.revisions.get(folder or Folder(wildcards.collection), {})
+        return [digest(code), revisions.get(job_name(rule, dict(wildcards.items())), 0)]
+
+    return value
+
+
+def memory(cost):
+    return lambda wildcards, threads, attempt: ask(cost, wildcards, threads=threads).memory_mb(
+        attempt
     )
 
 
-def get_cost(plan_job, wildcards):
-    """A dry run asks for it even of a job that still waits for a checkpoint."""
-    try:
-        return get_job(plan_job, wildcards).cost
-    except IncompleteCheckpointException:
-        return Cost()
-
-
-def threads(plan_job):
-    return lambda wildcards: get_cost(plan_job, wildcards).threads
-
-
-def resources(plan_job):
-    return dict(
-        mem_mb=lambda wildcards, attempt: get_cost(plan_job, wildcards).memory_mb(attempt),
-        runtime=lambda wildcards, attempt: get_cost(plan_job, wildcards).minutes(attempt),
+def minutes(cost):
+    return lambda wildcards, threads, attempt: ask(cost, wildcards, threads=threads).minutes(
+        attempt
     )
 
 
-def params(plan_job):
-    """A change to any of these reruns the job."""
-    return dict(
-        script=lambda wildcards: get_job(plan_job, wildcards).script,
-        arguments=lambda wildcards: get_job(plan_job, wildcards).encoded,
-        state=lambda wildcards: get_job(plan_job, wildcards).state,
-    )
+def environment(extra=None):
+    return str(HOME / f"envs/{extra or 'hscbench'}.yaml")
 
 
-def plan_summary(_subject):
-    return reporting.summarise(get_invocation())
-
-
-def get_extractor_environment(wildcards):
-    return environment_file(
-        methods.extra_of(INVOCATION.subjects[wildcards.collection], wildcards.batch)
-    )
-
-
-def get_algorithm_environment(wildcards):
-    subject = get_invocation().subjects[wildcards.collection]
-    try:
-        return environment_file(methods.extra_of_algorithms(subject, wildcards.batch))
-    except IncompleteCheckpointException:
-        return environment_file()
-
-
-def for_report(files, subcategory):
+def in_report(files, subcategory):
     """The files, marked for `snakemake --report`."""
     place = {"category": "{collection}", "subcategory": subcategory}
-    return [report(str(file), labels={"file": file.name}, **place) for file in files]
+    return [report(file, labels={"file": Path(file).name}, **place) for file in files]
 
 
-def in_each_collection(*files):
-    return expand([*map(str, files)], collection=INVOCATION.chosen)
-
-
-def tables(*names):
-    return in_each_collection(
-        *(FOLDER.table(name, form) for name in names for form in TABLE_FORMATS)
-    )
-
-
-def figures(*names):
-    formats = ["csv", *SETTINGS.figure_formats]
-    return in_each_collection(*(FOLDER.figure(name, form) for name in names for form in formats))
-
-
-def get_supporting_files(wildcards):
-    """What depends on the run: the methods' receipts, earlier studies, and the summary."""
-    return [*map(str, reporting.supporting_files(get_invocation()))]
-
-
-def start_run():
-    dag = workflow.dag_settings
-    get_invocation().start([rule.name for rule in workflow.rules] if dag.forceall else dag.forcerun)
+def files_of(study):
+    """Its tables and figures, as hscbench.planning.studies names them."""
+    folders = [plan.folder for plan in RUN.active if study in plan.request.asked]
+    return [
+        file for folder in folders for file in STUDIES[study].files(folder, SETTINGS.figure_formats)
+    ]
 
 
 def end_run(succeeded):
+    RUN.end()
     sys.stdout.reconfigure(errors="replace")
     if succeeded:
-        print(closing.results(get_invocation()), flush=True)
-    if errors := closing.errors(get_invocation(), STARTED):
+        print(closing.results(RUN), flush=True)
+    if errors := closing.errors(RUN, STARTED):
         print("", *errors, sep="\n", file=sys.stderr, flush=True)
         if succeeded:
             sys.exit(1)

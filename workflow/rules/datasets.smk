@@ -1,81 +1,89 @@
-# From a folder, an archive or a download to images.csv and audit.csv.
+# From a folder, an archive or a URL to images.csv and audit.csv.
 
 
-rule fetch:
-    """Local, since compute nodes often have no network."""
+rule download:
+    """Local, since compute nodes often have no network. An archive is unpacked in photos/."""
     input:
-        **inputs(datasets.fetch),
+        records=RECORDS_KEPT,
     output:
-        FOLDER.source,
+        source="results/{collection}/work/images/source.json",
     log:
-        FOLDER.log("fetch"),
+        "results/{collection}/logs/download.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(datasets.fetch),
     params:
-        **params(datasets.fetch),
-    shell:
-        SCRIPT
+        settings=planned(parameters.supply),
+        revision=revision("download"),
+    script:
+        "../../scripts/download.py"
 
 
-checkpoint scan:
-    """List the files, and divide the images into shards."""
+rule scan:
+    """List the files, and take the checksum of each."""
     input:
-        **inputs(datasets.scan),
+        source="results/{collection}/work/images/source.json",
     output:
-        FOLDER.scan_summary,
+        scan="results/{collection}/work/images/scan.json",
+        options="results/{collection}/work/images/options.json",
     log:
-        FOLDER.log("scan"),
+        "results/{collection}/logs/scan.log",
     priority: 1  # a fault in any collection shows before hours are spent on another
     conda:
-        environment_file()
-    threads: threads(datasets.scan)
+        environment()
+    threads: 4
     resources:
-        **resources(datasets.scan),
+        mem_mb=memory(costs.scan),
+        runtime=minutes(costs.scan),
     params:
-        **params(datasets.scan),
-    shell:
-        SCRIPT
+        settings=planned(parameters.listing),
+        labelling=untracked(parameters.early_labelling),
+        needs=untracked(Plan.needs),
+        revision=revision("scan"),
+    script:
+        "../../scripts/scan.py"
 
 
-checkpoint admit:
-    """Write audit.csv and images.csv, or refuse the collection."""
+rule audit:
+    """Each file's status. It is a job of its own, so that it outlasts a refusal of the images."""
     input:
-        **inputs(datasets.admit),
+        scan="results/{collection}/work/images/scan.json",
+        shards=each("results/{collection}/work/images/shards/built.in/{shard}", shard=Plan.shards),
+        keyword_labels=each("{file}", file=Plan.keyword_labels),
     output:
-        FOLDER.census,
+        audit="results/{collection}/audit.csv",
+        files="results/{collection}/work/images/files.json",
     log:
-        FOLDER.log("admit"),
+        "results/{collection}/logs/audit.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(datasets.admit),
     params:
-        **params(datasets.admit),
-    shell:
-        SCRIPT
+        settings=planned(parameters.labelling),
+        revision=revision("audit"),
+    script:
+        "../../scripts/audit.py"
 
 
-rule refuse:
-    """Fail with the reason why what is asked cannot be made of these images."""
+rule images:
+    """The images that every method sees, with their labels."""
     input:
-        **inputs(datasets.refuse),
+        files="results/{collection}/work/images/files.json",
     output:
-        FOLDER.refusal("{after}"),
+        images="results/{collection}/images.csv",
+        info="results/{collection}/work/images/info.json",
+        content="results/{collection}/work/content.txt",
     log:
-        FOLDER.log("refuse", "{after}"),
+        "results/{collection}/logs/images.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(datasets.refuse),
     params:
-        **params(datasets.refuse),
-    shell:
-        SCRIPT
+        skip_unreadable=SETTINGS.skip_unreadable,
+        needs=untracked(Plan.needs),
+        revision=revision("images"),
+    script:
+        "../../scripts/images.py"

@@ -1,60 +1,104 @@
-# A matrix for each feature, and its distances. A job takes a batch, and its output is a receipt:
-# see hscbench.support.tasks.
+# A matrix for each feature, and its distances.
 
 
-rule fetch_model:
+def get_model_environment(wildcards):
+    features = RUN.plans[wildcards.collection].methods.features
+    return environment(wildcards.batch != SHARED and features[wildcards.batch].extra)
+
+
+def get_shards(wildcards):
+    plan = RUN.plans[wildcards.collection].for_feature(wildcards.get("feature"))
+    return [
+        plan.folder.shard(batch, number) for batch in plan.batches() for number in plan.shards()
+    ]
+
+
+rule download_model:
+    """One that cannot be had stops the run before any image is read."""
     input:
-        **inputs(methods.fetch_model),
+        source="results/{collection}/work/images/source.json",
     output:
-        FOLDER.receipt("fetch_model", "{batch}"),
+        vector="results/{collection}/work/images/models/{batch}.npy",
     log:
-        FOLDER.log("fetch_model", "{batch}"),
-    priority: 1
+        "results/{collection}/logs/download_model/{batch}.log",
     localrule: True
     conda:
-        get_extractor_environment
+        get_model_environment
     threads: 1
-    resources:
-        **resources(methods.fetch_model),
     params:
-        **params(methods.fetch_model),
-    shell:
-        SCRIPT
+        extractor=planned(parameters.model),
+        revision=revision("download_model"),
+    script:
+        "../../scripts/download_model.py"
 
 
 rule extract:
-    """Decode a shard once, for all the features of the batch."""
+    """Describe a shard's images by a batch of features. Those in the cache are not read again."""
     input:
-        **inputs(methods.extract),
+        scan="results/{collection}/work/images/scan.json",
+        options="results/{collection}/work/images/options.json",
+        models=each("results/{collection}/work/images/models/{model}.npy", model=Plan.models),
     output:
-        FOLDER.receipt("extract", "{shard}", "{batch}"),
+        vectors=directory("results/{collection}/work/images/shards/{batch}/{shard}"),
     log:
-        FOLDER.log("extract", "{batch}", "{shard}"),
+        "results/{collection}/logs/extract/{batch}/{shard}.log",
     conda:
-        get_extractor_environment
-    threads: threads(methods.extract)
+        get_model_environment
+    threads: lambda wildcards: ask(costs.extraction_threads, wildcards)
     resources:
-        **resources(methods.extract),
+        mem_mb=memory(costs.extract),
+        runtime=minutes(costs.extract),
     params:
-        **params(methods.extract),
-    shell:
-        SCRIPT
+        settings=planned(parameters.extraction),
+        forced=forced("extract"),
+        revision=revision("extract"),
+    script:
+        "../../scripts/extract.py"
 
 
-rule gather:
-    """Write features/<name>.npy and distances/<name>.npy."""
+rule features:
+    """Join the shards' vectors, fit a feature on the whole collection, or import one."""
     input:
-        **inputs(methods.gather),
+        shards=get_shards,
+        parts=each("results/{collection}/features/{part}.npy", part=Plan.parts),
+        content="results/{collection}/work/content.txt",
+        files="results/{collection}/work/images/files.json",
+        options="results/{collection}/work/images/options.json",
     output:
-        FOLDER.receipt("gather", "{batch}"),
+        matrices=expand("results/{{collection}}/features/{feature}.npy", feature=FEATURES),
+        notes=expand("results/{{collection}}/work/features/{feature}.npz", feature=FEATURES),
     log:
-        FOLDER.log("gather", "{batch}"),
+        f"results/{{collection}}/logs/features/{PART}.log",
     conda:
-        environment_file()
-    threads: threads(methods.gather)
+        environment()
+    threads: lambda wildcards: ask(costs.feature_threads, wildcards)
     resources:
-        **resources(methods.gather),
+        mem_mb=memory(costs.features),
+        runtime=minutes(costs.features),
     params:
-        **params(methods.gather),
-    shell:
-        SCRIPT
+        settings=planned(parameters.features),
+        forced=forced("features", "extract"),
+        revision=revision("features"),
+    script:
+        "../../scripts/features.py"
+
+
+rule distances:
+    """Between all pairs of images, for the algorithms that read them."""
+    input:
+        features=each("results/{collection}/features/{name}.npy", name=Plan.distances),
+    output:
+        distances=expand("results/{{collection}}/distances/{feature}.npy", feature=WITH_DISTANCES),
+    log:
+        f"results/{{collection}}/logs/distances/{PART}.log",
+    conda:
+        environment()
+    threads: 1 if RUN.is_small else 8
+    resources:
+        mem_mb=memory(costs.distances),
+        runtime=minutes(costs.distances),
+    params:
+        settings=planned(parameters.distances),
+        revision=revision("distances"),
+    script:
+        "../../scripts/distances.py"

@@ -1,37 +1,42 @@
 # The committed reference: checking a run against it, and renewing it.
 
 
+def get_reference_files(wildcards):
+    plan = RUN.plans[REFERENCE_COLLECTION]
+    folder, studies = plan.folder, [STUDIES[name] for name in plan.studies()]
+    files = [file for study in studies for file in study.files(folder, SETTINGS.figure_formats)]
+    files += [folder.images, folder.scores, folder.provenance, *map(folder.clusters, plan.pairs())]
+    return [file for file in files if folder.work not in file.parents]
+
+
 rule verify:
     """Run the paper on Wang, and fail if it differs from results/reference."""
     input:
-        **inputs(reporting.verify),
+        results=get_reference_files,
     log:
-        Folder(REFERENCE_COLLECTION).log("verify"),
+        "results/wang/logs/verify.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(reporting.verify),
     params:
-        **params(reporting.verify),
-    shell:
-        SCRIPT
+        tolerances=planned(parameters.tolerances),
+    script:
+        "../../scripts/verify.py"
 
 
 rule reference:
     """Renew results/reference from the photos."""
     input:
-        **inputs(reporting.renew_reference),
+        copied=get_reference_files,
+        options="results/wang/work/images/options.json",
     log:
-        Folder(REFERENCE_COLLECTION).log("reference"),
+        "results/wang/logs/reference.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(reporting.renew_reference),
     params:
-        **params(reporting.renew_reference),
-    shell:
-        SCRIPT
+        features=planned(parameters.features),
+    script:
+        "../../scripts/reference.py"

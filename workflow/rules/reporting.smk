@@ -1,122 +1,189 @@
-# Figures for each study, then one report and one LaTeX document for the collection.
+# Tables and figures, then one report and one LaTeX document for each collection.
+
+TABLES, FIGURES = RUN.of_studies("tables"), RUN.of_studies("figures")
 
 
-for NAME, STUDY in STUDIES.items():
-    JOB = partial(reporting.draw, study=NAME)
-
-    rule:
-        name:
-            f"draw_{NAME}"
-        input:
-            **inputs(JOB),
-        output:
-            for_report(STUDY.drawn(FOLDER, SETTINGS.figure_formats), NAME),
-            [*map(FOLDER.picture, STUDY.figures)],
-        log:
-            FOLDER.log("draw", NAME),
-        conda:
-            environment_file()
-        threads: threads(JOB)
-        resources:
-            **resources(JOB),
-        params:
-            **params(JOB),
-        shell:
-            SCRIPT
-
-
-rule gallery:
-    """A study's own contact sheets."""
+rule tables:
+    """Each study's tables, and the CSV file behind each of its figures."""
     input:
-        **inputs(reporting.gallery),
+        scores="results/{collection}/work/scores.json",
+        fits=each(
+            "results/{collection}/work/fits/{pair.feature}/{pair.algorithm}.npz", pair=Plan.pairs
+        ),
+        images="results/{collection}/images.csv",
+        options="results/{collection}/work/images/options.json",
+        others=each("results/{collection}/{file}", file=Plan.study_inputs),
     output:
-        FOLDER.gallery("{study}"),
+        tables=in_report(
+            expand("results/{{collection}}/tables/{name}.{form}", name=TABLES, form=TABLE_FORMATS),
+            "Tables",
+        ),
+        figure_data=expand("results/{{collection}}/figures/{name}.csv", name=FIGURES),
+        other_files=expand("results/{{collection}}/{file}", file=RUN.of_studies("other_files")),
+        sections=expand(
+            "results/{{collection}}/work/{study}/section.json", study=RUN.of_any(Plan.studies)
+        ),
     log:
-        FOLDER.log("gallery", "{study}"),
+        "results/{collection}/logs/tables.log",
     conda:
-        environment_file()
-    threads: threads(reporting.gallery)
+        environment()
+    threads: 1
     resources:
-        **resources(reporting.gallery),
+        mem_mb=memory(costs.reporting),
+        runtime=minutes(costs.reporting),
     params:
-        **params(reporting.gallery),
-    shell:
-        SCRIPT
+        contexts=planned(parameters.contexts),
+        with_pictures=SETTINGS.thumbnails,
+        needs=untracked(Plan.needs),
+        revision=revision("tables"),
+    script:
+        "../../scripts/tables.py"
+
+
+rule figures:
+    """Each from its CSV file."""
+    input:
+        data=each("results/{collection}/figures/{name}.csv", name=Plan.figures),
+        sections=each("results/{collection}/work/{study}/section.json", study=Plan.studies),
+    output:
+        figures=in_report(
+            expand(
+                "results/{{collection}}/figures/{name}.{form}",
+                name=FIGURES,
+                form=SETTINGS.figure_formats,
+            ),
+            "Figures",
+        ),
+        pictures=expand("results/{{collection}}/work/figures/{name}.png", name=FIGURES),
+    log:
+        "results/{collection}/logs/figures.log",
+    localrule: True
+    conda:
+        environment()
+    threads: 1
+    params:
+        studies=planned(Plan.studies),
+        look=LOOK,
+        formats=SETTINGS.figure_formats,
+        revision=revision("figures", "reporting/*/figures.py"),
+    script:
+        "../../scripts/figures.py"
 
 
 rule thumbnails:
     """Small pictures of the images, for the report."""
     input:
-        **inputs(reporting.thumbnails),
+        content="results/{collection}/work/content.txt",
+        files="results/{collection}/work/images/files.json",
+        options="results/{collection}/work/images/options.json",
     output:
-        FOLDER.thumbnails,
+        thumbnails="results/{collection}/work/thumbnails.npz",
     log:
-        FOLDER.log("thumbnails"),
+        "results/{collection}/logs/thumbnails.log",
     conda:
-        environment_file()
-    threads: threads(reporting.thumbnails)
+        environment()
+    threads: 1 if RUN.is_small else 4
     resources:
-        **resources(reporting.thumbnails),
+        mem_mb=memory(costs.thumbnails),
+        runtime=minutes(costs.thumbnails),
     params:
-        **params(reporting.thumbnails),
-    shell:
-        SCRIPT
+        with_pictures=SETTINGS.thumbnails,
+        revision=revision("thumbnails"),
+    script:
+        "../../scripts/thumbnails.py"
 
 
 rule explore:
-    """Every method's clusters, the maps, and what is odd in the collection."""
+    """Every method's clusters, the maps, what is odd in the collection, and sheets/."""
     input:
-        **inputs(reporting.explore),
+        sections=each("results/{collection}/work/{study}/section.json", study=Plan.studies),
+        fits=each(
+            "results/{collection}/work/fits/{pair.feature}/{pair.algorithm}.npz", pair=Plan.pairs
+        ),
+        features=each("results/{collection}/work/features/{name}.npz", name=Plan.features),
+        images="results/{collection}/images.csv",
+        thumbnails="results/{collection}/work/thumbnails.npz",
+        options="results/{collection}/work/images/options.json",
     output:
-        FOLDER.explorer,
+        explorer="results/{collection}/work/explorer.json",
     log:
-        FOLDER.log("explore"),
+        "results/{collection}/logs/explore.log",
     conda:
-        environment_file()
-    threads: threads(reporting.explore)
+        environment()
+    threads: 1 if RUN.is_small else 4
     resources:
-        **resources(reporting.explore),
+        mem_mb=memory(costs.reporting),
+        runtime=minutes(costs.reporting),
     params:
-        **params(reporting.explore),
-    shell:
-        SCRIPT
+        studies=planned(Plan.studies),
+        metrics=planned(parameters.metrics),
+        with_pictures=SETTINGS.thumbnails,
+        revision=revision("explore"),
+    script:
+        "../../scripts/explore.py"
 
 
-rule publish:
+rule report:
+    """One page, one LaTeX document, and where their numbers came from."""
     input:
-        **inputs(reporting.publish),
+        sections=each("results/{collection}/work/{study}/section.json", study=Plan.studies),
+        pictures=each("results/{collection}/work/figures/{name}.png", name=Plan.figures),
+        explorer=each("{file}", file=Plan.explorer),
+        features=each("results/{collection}/work/features/{name}.npz", name=Plan.features),
+        scores="results/{collection}/scores.csv",
+        audit="results/{collection}/audit.csv",
+        source="results/{collection}/work/images/source.json",
     output:
-        for_report(FOLDER.published, "Collection"),
+        page=in_report(["results/{collection}/report.html"], "Collection")[0],
+        paper="results/{collection}/paper.tex",
+        numbers="results/{collection}/numbers.tex",
+        provenance="results/{collection}/provenance.json",
     log:
-        FOLDER.log("publish"),
+        "results/{collection}/logs/report.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(reporting.publish),
     params:
-        **params(reporting.publish),
-    shell:
-        SCRIPT
+        settings=planned(parameters.settings),
+        formats=SETTINGS.figure_formats,
+        needs=untracked(Plan.needs),
+        revision=revision("report", "reporting/templates/*.*"),
+    script:
+        "../../scripts/report.py"
 
 
-rule summarise:
+rule summary:
     """Tables, tests and figures over all the collections."""
     input:
-        **inputs(plan_summary),
+        scores=expand("results/{name}/work/leaderboard/scores.csv", name=RUN.summarised),
+        provenance=expand("results/{name}/provenance.json", name=RUN.summarised),
     output:
-        SUMMARY_PAGES,
-        RANKS,
+        pages=expand(
+            "results/summary/{file}",
+            file=["report.html", "paper.tex", "numbers.tex", "scores.csv"],
+        ),
+        ranks=expand("results/summary/ranks.{form}", form=TABLE_FORMATS),
+        tables=expand(
+            "results/summary/tables/{name}.{form}", name=RUN.summary_tables(), form=TABLE_FORMATS
+        ),
+        figures=expand(
+            "results/summary/figures/{name}.{form}",
+            name=SUMMARY_FIGURES,
+            form=["csv", *SETTINGS.figure_formats],
+        ),
     log:
-        SUMMARY.log("summarise"),
+        "results/summary/logs/summary.log",
     localrule: True
     conda:
-        environment_file()
+        environment()
     threads: 1
-    resources:
-        **resources(plan_summary),
     params:
-        **params(plan_summary),
-    shell:
-        SCRIPT
+        studies={name: RUN.plans[name].studies() for name in RUN.summarised},
+        look=LOOK,
+        formats=SETTINGS.figure_formats,
+        revision=revision(
+            "summary", "reporting/templates/*.*", "reporting/*/figures.py", folder=SUMMARY
+        ),
+    script:
+        "../../scripts/summary.py"

@@ -1,5 +1,6 @@
 """Turns the words after `hscbench run` into Snakemake's arguments."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -27,6 +28,11 @@ _OWN_OUTPUT = (
     "list_rules",
     "list_target_rules",
     "quiet",
+    "summary",
+    "detailed_summary",
+    "rulegraph",
+    "dag",
+    "filegraph",
 )
 
 
@@ -63,6 +69,8 @@ def snakemake_arguments(arguments: list[str], full_log: bool) -> list[str]:
         shipped = HOME / "profiles" / value
         if option == "--profile" and shipped.is_dir() and not Path(value).exists():
             options[index + 1] = str(shipped)
+    # Snakemake evaluates a resource as Python, where a partition called `all` is a function.
+    options = [re.sub(r"^(slurm_\w+)=([A-Za-z][\w,.-]*)$", r"\1='\2'", each) for each in options]
     if not full_log and not any(getattr(parsed, name) for name in _OWN_OUTPUT):
         options += ["--logger", "hscbench"]
     return [*targets, *options, *(["--config", *config] if config else [])]

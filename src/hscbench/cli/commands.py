@@ -35,7 +35,8 @@ def run(
         arguments = snakemake_arguments(context.args, full_log)
     except InputError as error:
         _stop(error)
-    main([*arguments, "--snakefile", str(HOME / "Snakefile")])
+    sys.argv[1:] = [*arguments, "--snakefile", str(HOME / "Snakefile")]  # the workflow reads them
+    main(sys.argv[1:])
 
 
 @app.command()

@@ -19,7 +19,7 @@ LEAST_EXPONENT = -700.0
 UNDERFLOW = math.exp(LEAST_EXPONENT) * (1 + 1e-9)
 
 
-class Graph:
+class AffinityMatrix:
     """Affinities among some points, each of which stands for `counts` copies of itself.
 
     Copies share a node, so no cut can part them. All else is as if each had its own, at
@@ -97,7 +97,7 @@ def affinity(distances: ArrayLike, sigma: float | np.ndarray) -> np.ndarray:
     if np.shape(sigma) not in ((), (n,)) or not np.all(np.greater(sigma, 0)):
         raise InputError(f"sigma must be a positive number, or one for each of the {n} points.")
     sigma = np.asarray(sigma, np.float64) if np.ndim(sigma) else float(sigma)
-    return Graph(as_distances(distances, n), sigma, np.arange(n), np.ones(n)).square()
+    return AffinityMatrix(as_distances(distances, n), sigma, np.arange(n), np.ones(n)).square()
 
 
 def block_measure(W: np.ndarray, labels: ArrayLike) -> float:

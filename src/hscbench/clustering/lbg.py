@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from hscbench.clustering.base import Clusterer, in_order_of_appearance
 from hscbench.distances._tiles import distance_tile, pack
 from hscbench.errors import InputError
+from hscbench.support.linear_algebra import principal_components
 from hscbench.support.parallel import one_blas_thread
 
 PERTURBATION = 0.1
@@ -78,7 +79,7 @@ class _Codebook:
         self._move(pair, np.outer([1 + PERTURBATION, 1 - PERTURBATION], centre))
         if not np.isin(pair, self.labels).all():
             centred = members - centre
-            along = centred @ np.linalg.svd(centred, full_matrices=False).Vh[0]
+            along = centred @ principal_components(centred.T @ centred)[1][:, 0]
             along *= np.sign(along[np.abs(along).argmax()])
             side = along > max(along.min(), 0)
             self._move(pair, np.stack([members[side].mean(axis=0), members[~side].mean(axis=0)]))

@@ -63,6 +63,9 @@ class Method:
     built_in: bool = True  # ours take distances beside X; a user's in its place
     clusters_argument: str | None = None  # the one that takes k, where its name does not say
     takes_k: TakesK = "always"
+    metric: str = ""  # of its feature
+    matrices: float = 0  # the n×n matrices that it holds at once
+    k: Count | None = None  # from a list of clusters
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What one algorithm returned on one feature, and how that is stored."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hscbench.clustering.method import Pair
-from hscbench.support.storage import whole, write_csv
+from hscbench.support.storage import write_csv
 
 
 def _empty() -> np.ndarray:
@@ -23,22 +22,11 @@ class Run:
     subsample_rows: np.ndarray = field(default_factory=_empty)  # the images of each subsample
     subsample_labels: np.ndarray = field(default_factory=_empty)
     details: list[dict[str, Any]] = field(default_factory=list)  # for each seed: σ, groups, CPU
+    turns: list[float] = field(default_factory=list)  # its seconds when timed beside others
 
     @property
     def halves(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return list(zip(self.subsample_rows, self.subsample_labels, strict=True))
-
-    def save(self, file: Path) -> None:
-        values: Any = {
-            k: v if isinstance(v, np.ndarray) else json.dumps(v) for k, v in vars(self).items()
-        }
-        with whole(file) as partial:
-            np.savez(partial, **values)
-
-    @classmethod
-    def load(cls, file: Path) -> Run:
-        with np.load(file) as arrays:
-            return cls(**{k: v if v.ndim else json.loads(str(v)) for k, v in arrays.items()})
 
     def write_labels(self, file: Path, ids: list[str]) -> None:
         columns = {f"seed_{seed}": row for seed, row in zip(self.seeds, self.labels, strict=True)}

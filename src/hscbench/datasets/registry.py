@@ -11,6 +11,8 @@ class Origin:
     # Takes the source's root, and returns labelled `File`s in row order. None reads class folders.
     listing: str | None = None
     features: tuple[str, ...] = ()  # of its leaderboard, where the usual ones do not suit it
+    sizes: dict[str, int] = field(default_factory=dict)  # by split, if known; jobs are cut by it
+    shard_size: int = 500  # images that one job describes
     reserved: bool = False  # a user's own collection may not have its name
     study: str = "leaderboard"  # the default target, if it is a run's only collection
     targets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its own, with their studies
@@ -20,11 +22,13 @@ class Origin:
     has_reference: bool = False
 
 
-def _packed(fetch: str) -> Origin:
+def _packed(fetch: str, train: int, test: int) -> Origin:
     return Origin(
         f"hscbench.datasets.{fetch}",
         "hscbench.datasets.packs:listing",
         ("pixels", "hog", "patches"),
+        {"train": train, "test": test, "all": train + test},
+        shard_size=5000,  # such images take less time to read than a job does to start
     )
 
 
@@ -34,6 +38,7 @@ COLLECTIONS = {
     "wang": Origin(
         "hscbench.datasets.wang:fetch",
         "hscbench.datasets.wang:listing",
+        sizes={"all": 1000},
         reserved=True,
         study="paper",
         targets={
@@ -45,11 +50,15 @@ COLLECTIONS = {
         has_reference=True,
     ),
     "demo": Origin(
-        "hscbench.datasets.demo:fetch", reserved=True, study="paper", targets={"demo": ("paper",)}
+        "hscbench.datasets.demo:fetch",
+        sizes={"all": 150},
+        reserved=True,
+        study="paper",
+        targets={"demo": ("paper",)},
     ),
-    "mnist": _packed("mnist:mnist"),
-    "fashion_mnist": _packed("mnist:fashion_mnist"),
-    "cifar10": _packed("cifar:cifar10"),
-    "cifar100": _packed("cifar:cifar100"),
+    "mnist": _packed("mnist:mnist", 60_000, 10_000),
+    "fashion_mnist": _packed("mnist:fashion_mnist", 60_000, 10_000),
+    "cifar10": _packed("cifar:cifar10", 50_000, 10_000),
+    "cifar100": _packed("cifar:cifar100", 50_000, 10_000),
 }
 REFERENCE_COLLECTION = next(name for name, each in COLLECTIONS.items() if each.has_reference)

@@ -25,8 +25,11 @@ class Scan:
     files: list[File]
     reader: str = ""  # a digest of the code and the limits that found `extents`
     extents: dict[str, tuple[str, Range]] = field(default_factory=dict)  # by checksum, if deep
-    shard_size: int | None = None
-    shards: dict[str, list[str]] = field(default_factory=dict)  # their members' checksums
+
+    def shard(self, number: int, count: int) -> list[File]:
+        """One file of each content. An image's shard does not depend on the other images."""
+        images = {f.checksum: f for f in reversed(self.files) if f.is_usable and f.checksum}
+        return [images[each] for each in sorted(images) if int(each, 16) % count == number]
 
 
 def examine(scan: Scan, earlier: Scan | None, options: ReadOptions) -> None:

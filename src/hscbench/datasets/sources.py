@@ -37,8 +37,6 @@ class Source:
     root: str | None  # None when stored descriptors stand in for the photos
     sha256: str | None = None
     failures: list[str] = field(default_factory=list)
-    state: str = ""  # changes with any file below the root
-    files: int = 0
 
 
 def _checked_sha256(file: Path, expected: str | None, origin: str) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hscbench.support.jit import kernel
+from hscbench.support.linear_algebra import principal_components, unit_rows
 from hscbench.support.parallel import one_blas_thread
 
 _EPOCHS, _REPULSIONS, _LARGEST_STEP = 120, 3, 4.0
@@ -10,14 +11,12 @@ _AXES_FROM = 500  # rows
 
 
 def _start(X: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """About the two main axes, so that distant groups begin, and stay, apart."""
+    """About the first two principal components, so that distant groups begin, and stay, apart."""
     some = X[random.permutation(len(X))[:_AXES_FROM]].astype(float)
     some -= some.mean(axis=0)
-    axes = random.normal(size=(X.shape[1], 2))
-    with one_blas_thread():
-        for _ in range(8):
-            axes = np.linalg.qr(some.T @ (some @ axes))[0]
-        points = X @ axes.astype(X.dtype)
+    with one_blas_thread():  # the rows' own products are the smaller matrix, if they are wide
+        axes = some.T @ principal_components(some @ some.T)[1][:, :2]
+        points = X @ unit_rows(axes.T).T.astype(X.dtype)
     points = (points - points.mean(axis=0)) / (points.std(axis=0).max() or 1)
     return 4 * points + random.normal(scale=0.01, size=(len(X), 2))
 

@@ -1,5 +1,7 @@
 """Scores stored runs into the tables that everything later reads."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,7 @@ from hscbench.evaluation.truth import Truth
 from hscbench.support.progress import progress
 
 _DETAILS = {"sigma": np.nan, "groups": "", "hardware": "", "noise": np.nan, "has_k": True}
+_DETAILS["silhouette"] = np.nan
 
 
 def _chance_run(truth: Truth, repeats: Repeats) -> Run:
@@ -21,7 +24,7 @@ def _chance_run(truth: Truth, repeats: Repeats) -> Run:
     return Run(seeds, np.array(labels), [np.nan] * len(seeds))
 
 
-def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> pd.DataFrame:
+def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> list[dict[str, Any]]:
     """A row for each run and seed, and for chance where there are labels."""
     rows = []
     if truth.names:
@@ -32,11 +35,16 @@ def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> pd.DataFrame:
                 {"feature": feature, "algorithm": algorithm, "seed": run.seeds[index]}
                 | {"clusters": len(np.unique(labels))}
                 | (score(truth.codes, labels) if truth.names else dict.fromkeys(SCORES, np.nan))
-                | {"seconds": run.seconds[index], **_DETAILS}
+                | {"seconds": np.mean(run.turns) if run.turns else run.seconds[index], **_DETAILS}
                 | (run.details[index] if run.details else {})
             )
+    return rows
+
+
+def score_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[*COLUMNS, *_DETAILS])
-    return table if rows else table.astype(dict.fromkeys([*COLUMNS[2:], "sigma", "noise"], float))
+    numbers = [*COLUMNS[2:], "sigma", "noise", "silhouette"]
+    return table if rows else table.astype(dict.fromkeys(numbers, float))
 
 
 def score_halves(runs: Runs, truth: Truth) -> dict[Pair, np.ndarray]:

@@ -88,7 +88,7 @@ class Extraction:
         """A row for each readable image, or what went wrong with this feature."""
         if name in self._errors:
             image, error = self._errors[name]
-            with blaming(f"on {image}"):
+            with blaming(f"on {image}: "):
                 raise error
         return as_matrix([self._vectors[name][image] for image in self._ids], self._ids)
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hscbench.errors import InputError, some
+from hscbench.support.linear_algebra import principal_components, unit_rows
 from hscbench.support.parallel import one_blas_thread
 
 POWER = 1 / 5  # so low that a rare colour or texture counts almost as much as a common one
@@ -18,9 +19,9 @@ ROWS_AT_ONCE = 4096
 def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
     """One signed row for each image, from matrices with the same images in each.
 
-    Each part gives a vector of length 1: the main axes of its roots, partly whitened. A part that
-    is the same for all images gives nothing. The axes are the collection's own, so rows from
-    different calls cannot be compared.
+    Each part gives a vector of length 1: the principal components of its roots, partly whitened.
+    A part that is the same for all images gives nothing. The components are the collection's own,
+    so rows from different calls cannot be compared.
 
     Parameters
     ----------
@@ -44,7 +45,7 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
         rows = some(f"{name} has {len(matrix):,}" for name, matrix in matrices.items())
         raise InputError(f"The parts of fused must have as many rows each, but {rows}.")
     with one_blas_thread():
-        fused = np.hstack([main_axes(matrix, POWER) for matrix in matrices.values()])
+        fused = np.hstack([whitened(matrix, POWER) for matrix in matrices.values()])
     return fused if fused.shape[1] else np.zeros((len(fused), 1), np.float32)
 
 
@@ -57,21 +58,21 @@ def _checked(name: str, part: ArrayLike) -> np.ndarray:
     return matrix
 
 
-def main_axes(part: np.ndarray, power: float) -> np.ndarray:
-    """The direction in which each row lies from the mean, along the main axes of its roots."""
+def whitened(part: np.ndarray, power: float) -> np.ndarray:
+    """The direction of each row from the mean, along the principal components of its roots."""
     mean = np.sum([roots.sum(axis=0) for roots in _roots(part, power)], axis=0) / len(part)
     centred = (roots - mean for roots in _roots(part, power))
-    variances, axes = np.linalg.eigh(sum(rows.T @ rows for rows in centred) / len(part))
-    kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[::-1][:AXES]
+    variances, axes = principal_components(
+        np.asarray(sum(rows.T @ rows for rows in centred)) / len(part)
+    )
+    kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[:AXES]
     variances, axes = variances[kept], axes[:, kept]
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(kept))])
     whitening = np.ascontiguousarray((axes * variances**-WHITENING).T)
     # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
     rows = np.vstack(
         [np.vecdot((roots - mean)[:, None], whitening) for roots in _roots(part, power)]
     )
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+    return unit_rows(rows).astype(np.float32)
 
 
 def _roots(part: np.ndarray, power: float) -> Iterator[np.ndarray]:

@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from hscbench.errors import InputError, check_whole
 from hscbench.features._rgb import checked_rgb
 from hscbench.support.jit import kernel
+from hscbench.support.linear_algebra import leading_components, unit_rows
 from hscbench.support.parallel import one_blas_thread, thread_map
 from hscbench.support.strips import map_strips
 
@@ -69,7 +68,7 @@ def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.f
 def _reduced(
     describe: Callable[[np.ndarray], np.ndarray], sample: np.ndarray, images: np.ndarray
 ) -> np.ndarray:
-    """Each image's description along the sample's main axes, scaled to length 1."""
+    """Each image's description along the sample's principal components, scaled to length 1."""
 
     # One image at a time, so that copies get the same digits wherever they stand.
     def rows(strip: np.ndarray) -> np.ndarray:
@@ -77,9 +76,9 @@ def _reduced(
 
     described = map_strips(rows, sample, STRIP)
     mean = described.mean(axis=0)
-    axes = _main_axes(described - mean)
+    axes = _whitening(described - mean)
     return map_strips(
-        lambda strip: np.asarray(normalize(np.vecdot((rows(strip) - mean)[:, None], axes))),
+        lambda strip: unit_rows(np.vecdot((rows(strip) - mean)[:, None], axes)),
         images,
         STRIP,
     )
@@ -90,9 +89,9 @@ def _roots_of_shares(values: np.ndarray) -> np.ndarray:
     return np.sqrt(values / (values.sum() or 1))
 
 
-def _main_axes(centred: np.ndarray) -> np.ndarray:
+def _whitening(centred: np.ndarray) -> np.ndarray:
     """A row for each axis, over the root of its spread, so that the first few do not rule."""
-    _, lengths, axes = randomized_svd(centred, min(AXES, *centred.shape), n_iter=2, random_state=0)
+    lengths, axes = leading_components(centred, AXES, "none")
     kept = lengths > NEGLIGIBLE * len(centred) ** 0.5
     return axes[kept] / np.sqrt(lengths[kept, None]) if kept.any() else np.zeros_like(axes[:1])
 
@@ -115,11 +114,11 @@ def _learn_filters(sample: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     variances, axes = np.linalg.eigh(found.T @ found / len(found))
     whitening = (axes / np.sqrt(variances + WHITENING_FLOOR)) @ axes.T
     found = found @ whitening
-    patterns = normalize(found[:PATTERNS])
+    patterns = unit_rows(found[:PATTERNS])
     for _ in range(ROUNDS):
         matches = found @ patterns.T
         np.add.at(patterns, matches.argmax(axis=1), found * matches.max(axis=1, keepdims=True))
-        patterns = normalize(patterns)
+        patterns = unit_rows(patterns)
     return (whitening @ patterns.T).astype(np.float32)
 
 

@@ -1,50 +1,100 @@
-"""Takes over a results folder that has no notes of ours: one of format 1, or a copy."""
+"""The record of a results folder that has none: one of format 1 or 2, or a copy without it."""
 
-import os
+import re
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from hscbench.planning.identity import identify
-from hscbench.planning.ownership import Described, claim
-from hscbench.planning.paths import FIGURE_FORMATS, Folder
+from hscbench.planning.ownership import Ledger, Written, checksum
+from hscbench.planning.paths import FIGURE_FORMATS, RANKS, SUMMARY, Folder
 from hscbench.planning.studies import STUDIES
 from hscbench.support.listing import is_results, walk
-from hscbench.support.storage import file_sha256, recall, remove, write_json
+from hscbench.support.storage import recall, remove, write_json
 
-_FORMAT_1_WORK = "shards runs files.json labelled.json members.json last_scan.json last_shards.json"
+_SHEET = re.compile(r"\d+(_(most_typical|least_typical|misplaced|first|last))?\.jpg")
+
+
+def _json(file: Path) -> dict[str, Any]:
+    return recall(file, dict[str, Any]) or {}
 
 
 def _is_labels(file: Path) -> bool:
     with file.open("rb") as opened:
-        return opened.readline().startswith(b"id,seed_")
+        return opened.readline().startswith(b"id,seed_") and ".edited." not in file.name
 
 
-def adopt(folder: Folder, features: list[str]) -> None:
-    if folder.ledger.exists() or not is_results(folder.root):
+def _written_by_format_2(folder: Folder) -> dict[Path, str]:
+    """Its jobs noted each CSV file's checksum, and their other files' names."""
+    notes = [_json(file) for file in folder.work.glob("receipts/**/*.json")]
+    notes += [_json(file).get("receipt", {}) for file in folder.work.glob("records/**/*.json")]
+    states = {Path(name): state for each in notes for name, state in each.get("files", {}).items()}
+    return {
+        file: state if file.suffix == ".csv" else ""
+        for file, state in states.items()
+        if file.is_relative_to(folder.root) and not file.is_relative_to(folder.work)
+    }
+
+
+def _earlier_files(folder: Folder) -> dict[Path, Written]:
+    checksums = _json(folder.provenance).get("checksums", {})
+    known = {folder.root / name: each for name, each in checksums.items() if name.endswith(".csv")}
+    known |= (noted := _written_by_format_2(folder))
+    described = _json(folder.notes / "images.json")
+    files = [*folder.published, folder.images, folder.audit, folder.keyword_labels, *known]
+    files += [f for f in folder.root.glob("sheets/*/*") if _SHEET.fullmatch(f.name)]
+    files = [f for f in files if f.parent.parent != folder.sheets("") or f.parent.name in STUDIES]
+    if folder == SUMMARY:
+        files += [*RANKS, *([] if noted else folder.root.glob("[tf]*/*"))]
+    else:
+        files += [f for each in STUDIES.values() for f in each.files(folder, FIGURE_FORMATS)]
+    if not noted:
+        names = [Path(name).stem for name in checksums if name.endswith(".npy")]
+        names += [log.stem for log in folder.logs.glob("*/*.log")]
+        files += [*map(folder.feature, names), *map(folder.distances, names)]
+        files += filter(_is_labels, folder.root.glob("clusters/*/*.csv"))
+    content = described.get("content") or _json(folder.work / "summary.json").get("content")
+    sources = {"work/content.txt": sha256((content or checksums.get("pixels") or "").encode())}
+    by_images = {name: each.hexdigest() for name, each in sources.items()}
+    known[folder.images] = described.get("table") or checksum(folder.images)
+    by_labels = by_images | {folder.images.name: known[folder.images]}
+    if folder == SUMMARY:  # the next run of any collection may leave it behind
+        others = folder.root.parent.glob("*/provenance.json")
+        by_labels = {f"../{each.parent.name}/{each.name}": checksum(each) for each in others}
+    return {
+        file: Written(
+            known.get(file) or checksum(file),
+            sources=by_images
+            if file.suffix == ".npy" or "clusters" in file.parts[2:]
+            else by_labels,
+        )
+        for file in filter(Path.is_file, files)
+    }
+
+
+def ledger_of(folder: Folder) -> Ledger:
+    """Nothing is written until `adopt`."""
+    ledger = Ledger(folder)
+    if not ledger.file_notes.exists() and is_results(folder.root):
+        ledger.files = _earlier_files(folder)
+    return ledger
+
+
+def adopt(ledger: Ledger) -> None:
+    folder = ledger.folder
+    if ledger.file_notes.exists() or not ledger.files:
         return
-    provenance = recall(folder.provenance, dict[str, Any]) or {"checksums": {}}
-    summary = recall(folder.work / "summary.json", dict[str, Any]) or {}
-    source = recall(folder.work / "source.json", dict[str, Any]) or {}
-    if folder.images.exists():
-        content = summary.get("content") or provenance["checksums"].get("pixels") or ""
-        write_json(folder.described, Described(content, file_sha256(folder.images)))
-    if source.get("root"):
+    if (source := _json(folder.work / "source.json")).get("root"):
         write_json(folder.identity, identify(source["origin"], Path(source["root"])))
     if folder.photos.is_dir():
         listed = recall(folder.work / "files.json", list[dict[str, Any]])
         paths = listed and {Path(file["path"]) for file in listed}
         names = [name for name, path in walk(folder.photos) if not paths or Path(path) in paths]
-        write_json(folder.unpacked, [*map(os.fsencode, names)])
-    names = [*features, *(log.stem for log in folder.logs.glob("*/*.log"))]
-    files = [*folder.published, folder.images, folder.audit, folder.keyword_labels]
-    files += [*map(folder.feature, names), *map(folder.distances, names)]
-    files += [folder.root / name for name in provenance["checksums"]]
-    files += filter(_is_labels, folder.root.glob("clusters/*/*.csv"))
-    for study in STUDIES.values():
-        files += study.tabulated(folder) + study.drawn(folder, FIGURE_FORMATS)
-    claim(folder, filter(Path.is_file, files))
-
-
-def drop_old_work(folder: Folder) -> None:
-    for name in _FORMAT_1_WORK.split():
-        remove(folder.work / name)
+        noted = recall(folder.notes / "photos.json", list[bytes])
+        unpacked = noted or [name.encode(errors="surrogateescape") for name in names]
+        write_json(folder.unpacked, [(name, "") for name in unpacked])
+    for old in [*folder.work.glob("*"), *folder.logs.glob("*")]:
+        if not old.name.startswith(("download-", "pack.json")) and old.name not in STUDIES:
+            remove(old)
+    for file, written in list(ledger.files.items()):
+        ledger.record(file, written)

@@ -14,12 +14,12 @@ from hscbench.datasets.files import File
 from hscbench.datasets.packs import packed_image
 from hscbench.datasets.sources import Source
 from hscbench.errors import InputError, some
+from hscbench.planning.adoption import ledger_of
 from hscbench.planning.paths import Folder
-from hscbench.planning.store import admitted_images
-from hscbench.planning.studies import STUDIES
+from hscbench.planning.studies import LEADERBOARD, STUDIES
 from hscbench.reporting.section import Section
 from hscbench.support.listing import is_results, stamp
-from hscbench.support.storage import file_sha256, read_csv, read_json, recall, remove, write_csv
+from hscbench.support.storage import file_sha256, read_csv, read_json, recall, whole, write_csv
 
 TABLE = "clusters.csv"
 _LONGEST_STEM = 200  # bytes; a name has 255
@@ -29,7 +29,7 @@ def find_results(name: str) -> Folder:
     """By the collection's name, or as results/NAME."""
     folder = Folder(unicodedata.normalize("NFC", Path(name).name))
     if is_results(folder.root):
-        if not (folder.files.exists() and folder.report.exists()):
+        if not (_work_files(folder)[0].exists() and folder.report.exists()):
             raise InputError(f"{folder.root} holds no finished run; run hscbench on it again")
         return folder
     known = [each.name for each in sorted(Path(Folder.parent).glob("*")) if is_results(each)]
@@ -38,11 +38,17 @@ def find_results(name: str) -> Folder:
     )
 
 
+def _work_files(folder: Folder) -> tuple[Path, Path]:
+    """The list of files and their source. Format 2 had them under other names."""
+    earlier = folder.work / "admitted.json", folder.work / "fetched.json"
+    return earlier if earlier[0].exists() else (folder.files, folder.source)
+
+
 def choose_method(folder: Folder, feature: str | None, algorithm: str | None) -> Pair:
     """The one that the report puts first, of those that fit the description."""
-    studies = sorted(STUDIES, key=lambda name: not STUDIES[name].ranked)
+    studies = sorted(STUDIES, key=lambda name: name != LEADERBOARD)
     sections = filter(None, (recall(folder.section(study), Section) for study in studies))
-    ranking = [p for each in sections for p in each.ranking if folder.clusters(p).exists()]
+    ranking = [p for each in sections for p in each.ranking]
     for pair in ranking:
         if feature in (None, pair.feature) and algorithm in (None, pair.algorithm):
             return pair
@@ -86,7 +92,7 @@ def _places(images: list[File], clusters: list[int]) -> Iterator[tuple[File, int
 
 
 def _check(folder: Folder, images: list[File], target: Path) -> None:
-    if not (root := read_json(folder.source, Source).root):
+    if not (root := read_json(_work_files(folder)[1], Source).root):
         raise InputError(f"{folder.root} was made from stored descriptors, and has no photos")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} is not an empty folder")
@@ -104,35 +110,35 @@ def _check(folder: Folder, images: list[File], target: Path) -> None:
         )
 
 
+def _labels(folder: Folder, pair: Pair, images: list[File]) -> list[int]:
+    """At the first seed, provided that they are the ones that the report and the scores are of."""
+    ledger, file = ledger_of(folder), folder.clusters(pair)
+    if file.exists() and not ledger.is_as_written(file):
+        raise InputError(f"{file} was edited; run hscbench again")
+    if file.exists() and folder.scores.exists() and folder.report not in ledger.outdated():
+        (ids, first_seed, *_), scores = read_csv(file).values(), read_csv(folder.scores)
+        scored = zip(scores["feature"], scores["algorithm"], scores["clusters"], strict=True)
+        if ids == [image.id for image in images] and (*pair, str(len({*first_seed}))) in scored:
+            return [*map(int, first_seed)]
+    raise InputError(f"the last run on {folder.root} did not finish; run hscbench on it again")
+
+
 def export(folder: Folder, pair: Pair, target: Path, copies: bool) -> tuple[int, int]:
-    """Returns the number of images and of clusters. After a failure, nothing is left."""
-    images, (ids, first_seed, *_) = (
-        admitted_images(folder),
-        read_csv(folder.clusters(pair)).values(),
-    )
-    if ids != [image.id for image in images] or not all(map(str.isdigit, first_seed)):
-        raise InputError(f"{folder.clusters(pair)} was edited; run hscbench again")
+    """Returns the number of images and of clusters. The folder appears whole or not at all."""
+    images = [file for file in read_json(_work_files(folder)[0], list[File]) if file.is_usable]
+    labels = _labels(folder, pair, images)
     _check(folder, images, target)
-    places, was_there = list(_places(images, [*map(int, first_seed)])), target.exists()
-    try:
+    places = list(_places(images, labels))
+    with whole(target.resolve()) as partial:
         for image, _, place in places:
-            (file := target / place).parent.mkdir(parents=True, exist_ok=True)
+            (file := partial / place).parent.mkdir(parents=True, exist_ok=True)
             if image.row is not None:
                 Image.fromarray(packed_image(image)).save(file)
-            elif copies or Path(image.path).is_relative_to(folder.photos):  # a run may unpack anew
-                shutil.copy2(image.path, file)
+            elif copies or folder.photos.absolute() in Path(image.path).absolute().parents:
+                shutil.copy2(image.path, file)  # a run may unpack anew
             else:
                 file.symlink_to(image.path)
-        rows = [
-            (image.id, cluster, os.fsencode(place).decode(errors="backslashreplace"))
-            for image, cluster, place in places
-        ]
-        write_csv(
-            target / TABLE,
-            dict(zip(("id", "cluster", "file"), zip(*rows, strict=True), strict=True)),
-        )
-    except BaseException:
-        for made in {target / place.parent for _, _, place in places} if was_there else [target]:
-            remove(made)
-        raise
-    return len(images), len(set(first_seed))
+        names = [os.fsencode(place).decode(errors="backslashreplace") for _, _, place in places]
+        ids, clusters = [image.id for image, _, _ in places], [number for _, number, _ in places]
+        write_csv(partial / TABLE, {"id": ids, "cluster": clusters, "file": names})
+    return len(images), len(set(labels))

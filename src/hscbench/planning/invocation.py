@@ -1,115 +1,181 @@
-"""One invocation of the workflow: its collections, checked before any job, and what is asked."""
+"""One run of the workflow: its collections, checked before any job, and the files it may write."""
 
 import json
-from collections.abc import Callable, Collection
-from dataclasses import asdict
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import msgspec
+from filelock import FileLock, Timeout
 
+from hscbench.clustering.method import Pair
 from hscbench.datasets.registry import COLLECTIONS, OWN_IMAGES
+from hscbench.errors import InputError
 from hscbench.features.registry import FEATURES
 from hscbench.planning import settings as schema
-from hscbench.planning.adoption import adopt, drop_old_work
+from hscbench.planning.adoption import adopt, ledger_of
 from hscbench.planning.collections import chosen_collections
-from hscbench.planning.ownership import claim, require_free, require_no_output, require_own
-from hscbench.planning.paths import RANKS, RECORDS_KEPT, REFERENCE, SUMMARY, summary_files
+from hscbench.planning.command_line import CommandLine
+from hscbench.planning.experiment import SMALL
+from hscbench.planning.ownership import Ledger
+from hscbench.planning.paths import (
+    RANKS,
+    RECORDS_KEPT,
+    REFERENCE,
+    SUMMARY,
+    SUMMARY_FIGURES,
+    TABLE_FORMATS,
+    Folder,
+    summary_tables,
+)
+from hscbench.planning.plan import Forecast, Plan
 from hscbench.planning.request import Request, check_request, read_request
-from hscbench.planning.spoilage import notice_spoilt_results
-from hscbench.planning.studies import STUDIES
-from hscbench.planning.subject import Subject
+from hscbench.planning.studies import LEADERBOARD, STUDIES
 from hscbench.reporting.fonts import require_font
 from hscbench.support.extras import missing
-from hscbench.support.storage import remove, write_text
+
+ANY_FEATURE = "{feature}"  # as a wildcard
 
 
 class Invocation:
-    """`wait_for(checkpoint, collection)` returns only if that checkpoint's files are current."""
-
-    def __init__(self, settings: schema.Settings, wait_for: Callable[[str, str], object]) -> None:
-        self.settings = settings
-        require_font(settings.figure_font)
+    def __init__(self, settings: schema.Settings, command: CommandLine) -> None:
+        self.settings, self.command = settings, command
+        if REFERENCE.name in command.targets and not settings.features:  # those of extras too
+            usual = FEATURES.items()
+            settings.features = [n for n, f in usual if f.by_default and not missing(f.imports)]
         chosen = chosen_collections(settings)
         self.chosen = list(chosen)
         collections = {name: schema.Collection() for name in COLLECTIONS} | chosen
-        self.subjects = {
-            name: Subject(name, collection, settings, wait_for)
-            for name, collection in collections.items()
-        }
-
-    @property
-    def active(self) -> list[Subject]:
-        return [each for each in self.subjects.values() if each.request != Request()]
-
-    @property
-    def ranked(self) -> dict[str, str]:
-        """The study by which each collection is compared with the others, if there are several."""
-        asked = {name: self.subjects[name].request.asked for name in self.chosen}
-        studies = {name: a for name in asked for a in asked[name] if STUDIES[a].ranked}
-        return studies if len(studies) > 1 else {}
-
-    @property
-    def summary_files(self) -> list[Path]:
-        """Those that this run may write."""
-        pairs = [p for name in self.ranked for p in self.subjects[name].methods.chosen_pairs(True)]
-        return summary_files({pair.feature for pair in pairs}, self.settings.figure_formats)
-
-    def take_targets(self, targets: Collection[str]) -> None:
-        if REFERENCE.name in targets and not self.settings.features:  # those of extras too
-            self.settings.features = [
-                n for n, f in FEATURES.items() if f.by_default and not missing(f.imports)
-            ]
-        for name, subject in self.subjects.items():
-            compares = len(self.chosen) > 1 or subject.methods.varies
-            origin = OWN_IMAGES if compares else subject.origin
-            default = origin.study if name in self.chosen else None
-            subject.request = read_request(
-                targets or ["all"], default, subject.origin, subject.folder, subject.methods
-            )
-        for subject in self.active:
-            from_photos = bool(subject.place) or not subject.origin.has_reference
-            check_request(subject.request, subject.name, subject.methods, from_photos)
-            subject.listing  # noqa: B018 - it refuses a folder past max_files
-            require_own(subject.folder)
-        if self.ranked:
-            require_own(SUMMARY)
-            for reader in self.active:
-                require_no_output(SUMMARY, self.summary_files, reader.inputs)
-            require_free(SUMMARY, set(self.summary_files) - set(RANKS))
-            notice_spoilt_results(SUMMARY)
-        for subject in self.active:
-            for reader in self.active:
-                require_no_output(subject.folder, subject.outputs, reader.inputs)
-            adopt(subject.folder, list(subject.methods.features))
-            require_free(subject.folder, subject.outputs)
-            notice_spoilt_results(subject.folder)
-        if not RECORDS_KEPT.exists():
-            write_text(RECORDS_KEPT, "")
-
-    def handover(self) -> str:
-        """The run as one `--config` pair, for the jobs of a cluster.
-
-        Each reads the Snakefile again. Snakemake does not tell it the run's targets, and garbles
-        the backslashes and quotes of the settings that it passes on.
-        """
-        requests = {subject.name: asdict(subject.request) for subject in self.active}
-        text = json.dumps([self.settings.model_dump(), requests], default=str)
-        return f"run=x{text.encode().hex()}"
+        self.plans = {name: Plan(name, each, settings) for name, each in collections.items()}
+        self.revisions: dict[Folder, dict[str, int]] = {}
 
     @classmethod
-    def from_handover(cls, pair: str, wait_for: Callable[[str, str], object]) -> Self:
-        settings, requests = json.loads(bytes.fromhex(pair.removeprefix("run=x")))
-        run = cls(schema.Settings.model_validate(settings), wait_for)
-        for name, request in requests.items():
-            run.subjects[name].request = msgspec.convert(request, Request)
+    def checked(cls, settings: schema.Settings, command: CommandLine) -> Self:
+        """It reads the results folders, and changes nothing in them."""
+        require_font(settings.figure_font)
+        run = cls(settings, command)
+        wants_summary = any(Path(each).is_relative_to(SUMMARY.root) for each in command.targets)
+        targets = command.targets + [LEADERBOARD] * wants_summary
+        for name, plan in run.plans.items():
+            origin = OWN_IMAGES if len(run.chosen) > 1 or plan.methods.varies else plan.origin
+            default = origin.study if name in run.chosen else None
+            plan.request = read_request(targets, default, plan.origin, plan.folder, plan.methods)
+        for plan in run.active:
+            check_request(plan.request, plan.name, plan.methods, not plan.forecast.may_be_stored)
+        RECORDS_KEPT.parent.mkdir(parents=True, exist_ok=True)
+        if not RECORDS_KEPT.exists():
+            RECORDS_KEPT.touch()
+        run._locks = [_lock(folder) for folder in run.outputs if command.runs_jobs]
+        for folder, outputs in run.outputs.items():
+            ledger = ledger_of(folder)
+            for plan in run.active:
+                ledger.require_no_output(outputs, plan.user_files())
+            ledger.require_free(outputs)
+            run.revisions[folder] = ledger.revisions(trusting=command.touches)
         return run
 
-    def start(self, forced_rules: Collection[str]) -> None:
-        if self.ranked:
-            claim(SUMMARY, self.summary_files)
-        for subject in self.active:
-            drop_old_work(subject.folder)
-            claim(subject.folder, subject.outputs)
-            for rule in forced_rules:
-                remove(subject.folder.records(rule))
+    _locks: list[FileLock]  # held until the process ends, however it ends
+
+    @cached_property
+    def active(self) -> list[Plan]:
+        return [plan for plan in self.plans.values() if plan.request != Request()]
+
+    @cached_property
+    def summarised(self) -> list[str]:
+        """The collections that are compared with each other."""
+        names = [n for n in self.chosen if LEADERBOARD in self.plans[n].request.asked]
+        return names if len(names) > 1 else []
+
+    @cached_property
+    def is_small(self) -> bool:
+        """If so, starting Python costs more than a feature's work, and one job takes them all."""
+        return all(plan.forecast.images <= SMALL for plan in self.active)
+
+    def of_any[Item](self, items_of: Callable[[Plan], Iterable[Item]]) -> list[Item]:
+        """A rule has the same outputs for every collection."""
+        return list(dict.fromkeys(item for plan in self.active for item in items_of(plan)))
+
+    def features_in_a_job(self, features_of: Callable[[Plan], Iterable[str]]) -> list[str]:
+        return self.of_any(features_of) if self.is_small else [ANY_FEATURE]
+
+    def pairs_in_a_job(self, feature: str = ANY_FEATURE) -> list[Pair]:
+        pairs = self.of_any(Plan.pairs)
+        return pairs if self.is_small else [*dict.fromkeys(Pair(feature, a) for _, a in pairs)]
+
+    def of_studies(self, part: str) -> list[str]:
+        return self.of_any(
+            lambda plan: (n for s in plan.studies() for n in getattr(STUDIES[s], part))
+        )
+
+    def summary_tables(self) -> list[str]:
+        pairs = [
+            pair for name in self.summarised for pair in self.plans[name].study_pairs(LEADERBOARD)
+        ]
+        return summary_tables(dict.fromkeys(pair.feature for pair in pairs))
+
+    def _outputs_of(self, plan: Plan) -> list[Path]:
+        folder, formats = plan.folder, self.settings.figure_formats
+        plans = self.active if self.is_small else [plan]
+        files = [folder.images, folder.audit, *(folder.published if plan.studies() else [])]
+        files += [folder.keyword_labels] if plan.collection.keywords else []
+        files += [folder.feature(name) for each in plans for name in each.features()]
+        files += [folder.distances(name) for each in plans for name in each.distances()]
+        for feature in {pair.feature for pair in plan.pairs()}:
+            files += map(folder.clusters, self.pairs_in_a_job(feature))
+        for study in self.of_any(Plan.studies) if plan.studies() else []:
+            files += [
+                f for f in STUDIES[study].files(folder, formats) if folder.work not in f.parents
+            ]
+        return files
+
+    @cached_property
+    def outputs(self) -> dict[Folder, list[Path]]:
+        """The files that this run may write where users look."""
+        found = {plan.folder: self._outputs_of(plan) for plan in self.active}
+        if self.summarised:
+            formats = ("csv", *self.settings.figure_formats)
+            found[SUMMARY] = [*SUMMARY.published, *RANKS]
+            found[SUMMARY] += [
+                SUMMARY.table(n, f) for n in self.summary_tables() for f in TABLE_FORMATS
+            ]
+            found[SUMMARY] += [SUMMARY.figure(n, f) for n in SUMMARY_FIGURES for f in formats]
+        return found
+
+    def start(self) -> None:
+        for folder in () if self.command.touches else {*self.outputs, SUMMARY}:
+            adopt(ledger := ledger_of(folder))
+            if folder in self.outputs:
+                ledger.begin_run(self.revisions[folder])
+
+    def end(self) -> None:
+        """A summary of an earlier run goes too, if this one changed its collections."""
+        for folder in dict.fromkeys([*self.outputs, SUMMARY]):
+            Ledger(folder).end_run()
+
+    def handover(self) -> str:
+        """The run as text, for the jobs of a cluster, which each read the Snakefile again."""
+        plans = {plan.name: (plan.request, plan.forecast) for plan in self.active}
+        parts = [self.settings.model_dump(), msgspec.to_builtins((self.command, plans))]
+        return os.fsencode(json.dumps(parts, default=str)).hex()
+
+    @classmethod
+    def from_handover(cls, text: str) -> Self:
+        settings, rest = json.loads(bytes.fromhex(text))
+        command, plans = msgspec.convert(
+            rest, tuple[CommandLine, dict[str, tuple[Request, Forecast]]]
+        )
+        run = cls(schema.Settings.model_validate(settings), command)
+        for name, (request, forecast) in plans.items():
+            run.plans[name].request, run.plans[name].forecast = request, forecast
+        return run
+
+
+def _lock(folder: Folder) -> FileLock:
+    """Snakemake's own lock will not do: any run that ends in this folder lifts it."""
+    try:
+        (lock := FileLock(folder.lock)).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is at work on {folder.root}; wait for it to end") from None
+    return lock

@@ -1,68 +1,107 @@
 """A feature's matrix for a whole collection, from wherever that feature comes."""
 
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
-from hscbench.datasets.files import File, nameable_ids
+from hscbench.datasets.files import nameable_ids
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.imports import read_features
-from hscbench.datasets.scan import Decoding, Scan
 from hscbench.errors import InputError
 from hscbench.features.extraction import fit_on_collection
 from hscbench.features.extractor import Extractor
 from hscbench.features.matrix import as_matrix
+from hscbench.features.shards import by_image, read_shards
 from hscbench.features.stored import restore
-from hscbench.planning.paths import REFERENCE, Folder
+from hscbench.planning.paths import REFERENCE
+from hscbench.planning.results import Results
+from hscbench.support.fingerprint import digest, module_digest
+from hscbench.support.listing import listing_digest
 from hscbench.support.plugins import load
-from hscbench.support.storage import read_json
+from hscbench.support.steps import Outcome, Step, run_steps
+from hscbench.support.storage import file_sha256, write_array
+from hscbench.support.versions import installed_versions
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    extractors: list[Extractor]
+    batches: dict[str, str]  # of those that are wanted even if there are photos
+    shard_count: int
+    photos_setting: str | None
+    id_column: str | None
 
 
 class Matrices:
-    """`photos_setting` is given where there are no photos, and names the setting for them."""
+    def __init__(self, results: Results, settings: FeatureSettings, options: ReadOptions) -> None:
+        self.results, self.folder, self.settings = results, results.folder, settings
+        self.options, self.images = options, results.images
+        self.ids = [image.id for image in self.images]
 
-    def __init__(
-        self,
-        folder: Folder,
-        options: ReadOptions,
-        photos_setting: str | None,
-        id_column: str | None,
-    ) -> None:
-        self.folder, self.options = folder, options
-        self.photos_setting, self.id_column = photos_setting, id_column
-        self.shards = read_json(folder.scan, Scan).shards
-        self.files = read_json(folder.files, list[File])
-        self.images = [file for file in self.files if file.is_usable]
-
-    def _from_shards(self, name: str) -> list[np.ndarray]:
-        vectors: dict[str, np.ndarray] = {}
-        for shard, members in self.shards.items():
-            decodings = read_json(self.folder.decodings(shard), dict[str, Decoding])
-            readable = [member for member in members if decodings[member].pixels]
-            vectors.update(zip(readable, np.load(self.folder.vectors(shard, name)), strict=True))
-        return [vectors[image.checksum] for image in self.images]
+    def _from_shards(self, name: str) -> Outcome:
+        batch, numbers = self.settings.batches[name], range(self.settings.shard_count)
+        shards = read_shards([self.folder.shard(batch, number) for number in numbers], name)
+        try:
+            rows = by_image(shards)
+            matrix = as_matrix([rows[image.checksum] for image in self.images], self.ids)
+        except InputError as error:
+            return Outcome(failure=f"feature {name}: {error}")
+        return Outcome.of({"matrix": matrix}, *shards)
 
     def _from_reference(self, extractor: Extractor) -> np.ndarray:
         try:
             matrix = restore(REFERENCE, extractor, self.options.max_side)
         except InputError as error:
-            advice = f"It needs the photos: give them as --config {self.photos_setting}=PATH"
-            raise InputError(f"{error}. {advice}") from None
-        return matrix[[file.is_usable for file in self.files]]
+            advice = f"give them as --config {self.settings.photos_setting}=PATH"
+            raise InputError(f"{error}. It needs the photos: {advice}") from None
+        return matrix[[file.is_usable for file in self.results.files]]
 
-    def _rows(self, extractor: Extractor) -> np.ndarray | list[np.ndarray]:
+    def _computed(self, extractor: Extractor, parts: list[Outcome]) -> Outcome:
+        rows: np.ndarray | list[np.ndarray]
         if extractor.takes == "table":
-            known = nameable_ids(self.files)
             labels = {image.id: image.label for image in self.images}
-            return read_features(Path(extractor.function), known, labels, self.id_column)
-        if extractor.takes == "parts":
-            parts = {name: np.load(self.folder.feature(name)) for name in extractor.parts}
-            return load(extractor.function)(parts, **extractor.parameters)
-        if self.photos_setting:
-            return self._from_reference(extractor)
-        if extractor.takes == "collection":
-            return fit_on_collection(extractor, self.images, self.options)
-        return self._from_shards(extractor.name)
+            known, table = nameable_ids(self.results.files), Path(extractor.function)
+            rows = read_features(table, known, labels, self.settings.id_column)
+        elif extractor.takes == "parts":
+            matrices = {name: self.results.feature(name) for name in extractor.parts}
+            rows = load(extractor.function)(matrices, **extractor.parameters)
+        elif self.results.info.photos:
+            rows = fit_on_collection(extractor, self.images, self.options)
+        else:
+            rows = self._from_reference(extractor)
+        return Outcome.of({"matrix": as_matrix(rows, self.ids)}, *parts)
 
-    def of(self, extractor: Extractor) -> np.ndarray:
-        return as_matrix(self._rows(extractor), [image.id for image in self.images])
+    def _outcome(self, extractor: Extractor, use_cache: bool) -> Outcome:
+        name, info = extractor.name, self.results.info
+        if info.photos and name not in self.settings.batches:
+            return Outcome()
+        if info.photos and extractor.takes == "image":
+            return self._from_shards(name)
+        parts = [*map(self.results.feature_notes, extractor.parts)]
+        if failed := [part for part in parts if part.failure]:
+            return failed[0]
+        # A table is checked against the labels.
+        table = extractor.takes == "table" and (self.results.files, self.settings.id_column)
+        inputs = info.content, table, [part.values for part in parts], self.options
+        stored = info.photos or listing_digest(REFERENCE / "features")
+        key = digest(extractor, inputs, stored, module_digest(__name__), installed_versions())
+        file = self.folder.cache / "features" / name / f"{key}.npz"
+        step = Step(f"feature {name}", file, partial(self._computed, extractor, parts))
+        if not (use_cache and step.is_cached()):
+            for earlier in file.parent.glob("*.npz"):  # they are large, so only the last is kept
+                earlier.unlink()
+            run_steps([step])
+        return step.outcome()
+
+    def write(self, extractor: Extractor, use_cache: bool) -> Outcome:
+        """Write the matrix, if there is one, and the notes on it."""
+        outcome, file = self._outcome(extractor, use_cache), self.folder.feature(extractor.name)
+        if "matrix" in outcome.values:
+            write_array(file, outcome.values["matrix"])
+            how = msgspec.to_builtins(extractor)
+            outcome.values = {"checksum": file_sha256(file), "extractor": how}
+        outcome.save(self.folder.feature_notes(extractor.name))
+        return outcome

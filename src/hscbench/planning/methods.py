@@ -1,6 +1,6 @@
 """The features and algorithms on offer, built in or the user's own, as jobs receive them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -15,8 +15,9 @@ from hscbench.errors import InputError
 from hscbench.evaluation.paper import PAPER_PAIRS
 from hscbench.features.extractor import Extractor
 from hscbench.features.registry import FEATURES, MODEL, Feature
+from hscbench.planning.collections import existing
 from hscbench.planning.config import unknown
-from hscbench.planning.settings import Collection, OwnFeature, Settings
+from hscbench.planning.settings import Collection, OwnAlgorithm, OwnFeature, Settings
 from hscbench.planning.sweeps import variants_of
 from hscbench.reporting.provenance import shareable
 from hscbench.support.fingerprint import digest
@@ -90,7 +91,7 @@ class Methods:
                 clusters_argument=algorithm.clusters_argument,
                 takes_k=algorithm.takes_k,
             )
-        self._code = cache(code_digest)
+        self._code, self._listing = cache(code_digest), cache(listing_digest)
         for name in settings.own_features:
             self._code(self.features[name].function)  # refuses a target that is not there
         for algorithm in settings.own_algorithms.values():
@@ -209,11 +210,20 @@ class Methods:
         variants = ((pair, self.variant(pair.algorithm)) for pair in self.chosen_pairs(stored))
         return [pair for pair, variant in variants if variant.settings or variant.k in along_k]
 
+    def _declared_files(self, own: Mapping[str, OwnFeature | OwnAlgorithm], name: str) -> str:
+        """Changes with the files and folders that a user's method lists under `reads`."""
+        paths = own[name].reads if name in own else []
+        return "".join(
+            self._listing(Path(existing("reads", p, folder_allowed=True))) for p in paths
+        )
+
     def extractor(self, name: str) -> Extractor:
         feature = self.features[name]
         if feature.takes == "table":
             return Extractor(name, feature.function, "table", state=stamp(feature.function))
-        state = self._code(feature.function)
+        state = self._code(feature.function) + self._declared_files(
+            self.settings.own_features, name
+        )
         model = Path(str(feature.parameters.get("model", "-"))).expanduser()
         if feature.pretrained and model.is_dir():
             state = digest(state, listing_digest(model))
@@ -233,15 +243,19 @@ class Methods:
         state = (
             "" if algorithm.built_in and not target.startswith("hscbench.") else self._code(target)
         )
+        variant = self.variant(pair.algorithm)
         return Method(
             pair,
             target,
             parameters,
-            state,
+            state + self._declared_files(self.settings.own_algorithms, variant.base),
             algorithm.reads_distances,
             algorithm.built_in,
             algorithm.clusters_argument,
             algorithm.takes_k,
+            self.features[pair.feature].metric,
+            algorithm.matrices,
+            variant.k,
         )
 
     def departures(self, pairs: list[Pair], features: list[str]) -> dict[str, str]:

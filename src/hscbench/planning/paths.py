@@ -12,10 +12,10 @@ from hscbench.support.storage import RESULTS
 # The Snakefile's folder: the wheel's copy, or else the checkout.
 HOME = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.resolve().parents[1]
 REFERENCE = HOME / RESULTS / "reference"
+NOTES = Path(".snakemake/hscbench")
 # Snakemake compares settings and code with its records in .snakemake/. If those are lost, this
-# file is made anew, and every job that follows from it looks at its results again.
-RECORDS_KEPT = Path(".snakemake/hscbench/records")
-LOCKS = Path(".snakemake/locks")
+# file is made anew, and the first job, and so every other, runs again.
+RECORDS_KEPT = NOTES / "records"
 TABLE_FORMATS = ("csv", "md", "tex")
 FIGURE_FORMATS = ("pdf", "png", "svg")
 
@@ -50,25 +50,21 @@ class Folder:
     logs = _Fixed("logs")
 
     # What hscbench must know of its own folder, even after work/ is deleted.
-    ledger = _Fixed(f"{OWN_NOTES}/files.json")
-    unpacked = _Fixed(f"{OWN_NOTES}/photos.json")
+    notes = _Fixed(OWN_NOTES)
+    unpacked = _Fixed(f"{OWN_NOTES}/unpacked.json")
     identity = _Fixed(f"{OWN_NOTES}/identity.json")
-    described = _Fixed(f"{OWN_NOTES}/images.json")
 
     work = _Fixed("work")
-    source = _Fixed("work/fetched.json")
-    scan = _Fixed("work/scan.json")
-    scan_summary = _Fixed("work/scanned.json")
-    files = _Fixed("work/admitted.json")
-    census = _Fixed("work/census.json")
-    shards = _Fixed("work/vectors")
-    receipts = _Fixed("work/receipts")
+    cache = _Fixed("work/cache")
+    source = _Fixed("work/images/source.json")
+    files = _Fixed("work/images/files.json")
+    info = _Fixed("work/images/info.json")
+    content = _Fixed("work/content.txt")  # a digest of the images' ids and pixels
+    explorer = _Fixed("work/explorer.json")
+    all_scores = _Fixed("work/scores.json")
+    leaderboard_scores = _Fixed("work/leaderboard/scores.csv")
     keyword_sizes = _Fixed("work/keywords/sizes.csv")
     keyword_names = _Fixed("work/keywords/named.csv")
-    spoilt = _Fixed("work/spoilt.json")
-    thumbnails = _Fixed("work/thumbnails.npz")
-    explorer = _Fixed("work/explorer.json")
-    timings = _Fixed("work/timings.json")
 
     @property
     def root(self) -> Path:
@@ -79,12 +75,8 @@ class Folder:
         return [self.report, self.paper, self.numbers, self.scores, self.provenance]
 
     @property
-    def label_free(self) -> list[Path]:
-        """The folders whose files do not depend on the labels."""
-        return [self.root / name for name in ("features", "distances", "clusters")]
-
-    def edited_images(self, checksum: str) -> Path:
-        return self.root / f"images.edited.{checksum[:6]}.csv"
+    def lock(self) -> Path:
+        return NOTES / f"{self.name}.lock"
 
     def feature(self, name: str) -> Path:
         return self.root / "features" / f"{name}.npy"
@@ -104,44 +96,17 @@ class Folder:
     def sheets(self, study: str) -> Path:
         return self.root / "sheets" / study
 
-    def log(self, *names: str) -> Path:
-        return self.logs / f"{'/'.join(names)}.log"
+    def shard(self, batch: str, number: int) -> Path:
+        return self.work / "images/shards" / batch / str(number)
 
-    def receipt(self, rule: str, *names: str) -> Path:
-        return self.receipts / rule / f"{'/'.join(names) or rule}.json"
+    def feature_notes(self, name: str) -> Path:
+        return self.work / "features" / f"{name}.npz"
 
-    def records(self, rule: str) -> Path:
-        return self.work / "records" / rule
-
-    def record(self, rule: str, *names: str) -> Path:
-        return self.records(rule) / f"{'/'.join(names)}.json"
-
-    def refusal(self, after: str) -> Path:
-        return self.work / f"refused_after_{after}"
-
-    def decodings(self, shard: str) -> Path:
-        return self.shards / shard / "decodings.json"
-
-    def vectors(self, shard: str, feature: str) -> Path:
-        return self.shards / shard / f"{feature}.npy"
-
-    def count(self, feature: str) -> Path:
-        return self.work / "counts" / f"{feature}.json"
-
-    def run(self, pair: Pair) -> Path:
+    def fit(self, pair: Pair) -> Path:
         return self.work / "fits" / pair.feature / f"{pair.algorithm}.npz"
 
     def section(self, study: str) -> Path:
         return self.work / study / "section.json"
-
-    def gallery(self, study: str) -> Path:
-        return self.work / study / "gallery.json"
-
-    def study_scores(self, study: str) -> Path:
-        return self.work / study / "scores.csv"
-
-    def study_part(self, study: str, part: str) -> Path:
-        return self.work / study / "parts" / f"{part}.csv"
 
     def picture(self, figure: str) -> Path:
         """The report's copy of a figure, whichever formats the user wants."""
@@ -157,13 +122,10 @@ class Folder:
 REFERENCE_FOLDER = Folder(REFERENCE.name, str(REFERENCE.parent))
 SUMMARY = Folder("summary")
 RANKS = [SUMMARY.root / f"ranks.{form}" for form in TABLE_FORMATS]
-SUMMARY_PAGES = [SUMMARY.report, SUMMARY.paper, SUMMARY.numbers, SUMMARY.scores]
 
 
-def summary_files(features: Iterable[str], figure_formats: Sequence[str]) -> list[Path]:
-    """All that a summary can consist of."""
-    tables = ["ranks", "friedman", *(f"scores_{feature}" for feature in features)]
-    files = [SUMMARY.table(name, form) for name in tables for form in TABLE_FORMATS]
-    for name in ("critical_difference", "sweep"):
-        files += [SUMMARY.figure(name, form) for form in ("csv", *figure_formats)]
-    return [*SUMMARY_PAGES, *RANKS, *files]
+def summary_tables(features: Iterable[str]) -> list[str]:
+    return ["ranks", "friedman", *(f"scores_{feature}" for feature in features)]
+
+
+SUMMARY_FIGURES = ("critical_difference", "sweep")

@@ -1,219 +1,190 @@
-"""What will be computed of one collection, and in which batches."""
+"""What a run will compute of one collection, as far as that is known before any job."""
 
 import math
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
-from hscbench.clustering.method import EXTERNAL, Count, Pair, Repeats
-from hscbench.clustering.registry import ALGORITHMS
-from hscbench.datasets.census import Census
-from hscbench.errors import InputError
+from hscbench.clustering.method import EXTERNAL, Pair
+from hscbench.datasets.download import is_url
+from hscbench.datasets.info import DatasetInfo
+from hscbench.planning.collections import FROM_KEYWORDS, local_copy, origin_of
+from hscbench.planning.experiment import Experiment
 from hscbench.planning.methods import Methods
+from hscbench.planning.paths import Folder
 from hscbench.planning.request import Request
-from hscbench.planning.studies import STUDIES
-from hscbench.support.fingerprint import digest
-from hscbench.support.memory import GB, matrix_bytes
+from hscbench.planning.settings import Collection, Settings
+from hscbench.planning.studies import STUDIES, Needs
+from hscbench.support.listing import walk
+from hscbench.support.storage import recall
 
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
-TIMING = "1"  # the batch that times some methods in turns, beside any that it clusters
-SMALL = 2_500  # images, up to which a method takes seconds
-_IMAGES_IN_A_BATCH = 80_000  # summed over its methods: a minute of work, at the most
-# Up to this many images: seeds, subsamples.
-_REPEATS = ((SMALL, 10, 10), (20_000, 3, 5), (math.inf, 1, 0))
+_PHOTO_BYTES, _UNKNOWN_IMAGES = 30_000, 4_000  # by which an archive's size is guessed, and a URL's
+_MOST_SHARDS = 40
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Jobs are cut before the images are fetched. No result depends on the cut."""
+
+    images: int
+    may_have_photos: bool
+    may_be_stored: bool  # descriptors may have to stand in for the photos
 
 
 def _features_of(pairs: list[Pair]) -> list[str]:
     return [name for name in dict.fromkeys(pair.feature for pair in pairs) if name != EXTERNAL]
 
 
-def batch_of(methods: Methods, feature: str) -> str:
-    """A user's code, a model and a fitted feature get jobs of their own."""
-    traits = methods.features[feature]
-    if traits.built_in and traits.takes != "collection" and not traits.pretrained:
-        return SHARED
-    return feature
-
-
-def feature_batches(methods: Methods, request: Request, stored: bool) -> dict[str, list[str]]:
-    """The features that the request needs, each after its parts."""
-    wanted = [*request.features, *request.distances, *_features_of(request.pairs)]
-    for study in (STUDIES[name] for name in request.covered):
-        wanted += _features_of(study.pairs(methods, stored)) + study.features(methods)
-    parts = [part for name in wanted for part in methods.features[name].parts]
-    batches: dict[str, list[str]] = {}
-    for name in sorted({*wanted, *parts}, key=lambda name: (name not in parts, name)):
-        batches.setdefault(batch_of(methods, name), []).append(name)
-    return batches
-
-
-@dataclass(frozen=True)
 class Plan:
-    methods: Methods
-    request: Request
-    census: Census
+    def __init__(self, name: str, collection: Collection, settings: Settings) -> None:
+        self.name, self.folder = name, Folder(name)
+        self.settings, self.collection = settings, collection
+        self.origin = origin_of(name, collection)
+        self.place = local_copy(name, collection, settings)
+        self.methods = Methods(settings, collection, self.origin.features)
+        self.request = Request()
+        self.only: str | None = None
 
-    def _number(self, count: Count) -> int:
-        return 0 if count == "auto" else self.census.classes if count == "classes" else count
+    def for_feature(self, feature: str | None) -> Self:
+        """The share of a job that takes one feature."""
+        narrowed = copy(self)
+        narrowed.only = feature
+        return narrowed
 
-    @property
-    def _main_count(self) -> int:
-        """The k of all that is not swept, or 0 if there is none and it must be chosen."""
-        counts = [*map(self._number, self.methods.collection.clusters or [])] or [
-            self.census.classes
-        ]
-        return counts[0] if len(counts) == 1 else self.census.classes or max(counts)
+    @cached_property
+    def forecast(self) -> Forecast:
+        settings, place, sizes = self.settings, self.place, self.origin.sizes
+        if sizes or not place or is_url(place):
+            split = self.collection.split or settings.split or "all"
+            images = sizes.get(split) or sizes.get("all") or _UNKNOWN_IMAGES
+        elif Path(place).is_dir():
+            images = sum(1 for _ in walk(Path(place), settings.max_files))
+        else:
+            images = Path(place).stat().st_size // _PHOTO_BYTES
+        stored = self.origin.has_reference and not place and not self.folder.photos.exists()
+        sample = self.collection.sample or settings.sample or images
+        return Forecast(max(1, min(images, sample)), not (stored and settings.offline), stored)
 
-    def count(self, pair: Pair) -> int:
-        """The k that a method is given, or 0."""
-        if pair.feature == EXTERNAL:
-            return self._main_count
-        if self.methods.algorithms[pair.algorithm].takes_k == "never":
-            return 0
-        k = self.methods.variant(pair.algorithm).k
-        return self._main_count if k is None else self._number(k)
+    def images(self) -> int:
+        """For a job's resources, which Snakemake asks for again when its inputs are there."""
+        info = recall(self.folder.info, DatasetInfo)
+        return info.images if info else self.forecast.images
 
-    def needs_count(self, pair: Pair) -> bool:
-        """Whether another method must choose its k."""
-        if pair.feature == EXTERNAL or self.count(pair):
-            return False
-        return self.methods.algorithms[pair.algorithm].takes_k == "always"
-
-    @property
-    def repeats(self) -> Repeats:
-        settings = self.methods.settings
-        _, seeds, subsamples = next(row for row in _REPEATS if self.census.images <= row[0])
-        return Repeats(
-            self._main_count,
-            settings.seed,
-            settings.seeds or seeds,
-            subsamples if settings.subsamples is None else settings.subsamples,
-        )
-
-    def repeats_of(self, pair: Pair) -> Repeats:
-        subsamples = self.repeats.subsamples if pair in self.with_halves else 0
-        return replace(self.repeats, clusters=self.count(pair), subsamples=subsamples)
-
-    def _too_large(self, pairs: list[Pair], others: tuple[str, ...] = ()) -> dict[str, str]:
-        images, limit = self.census.images, self.methods.settings.max_memory_gb
-        names = [*(pair.algorithm for pair in pairs if pair.feature != EXTERNAL), *others]
-        needed = {n: matrix_bytes(images, self.methods.algorithms[n].matrices) / GB for n in names}
-        return {
-            name: f"{name} needs {gb:.3g} GB for {images:,} images, past max_memory_gb={limit:g}"
-            for name, gb in needed.items()
-            if gb > limit
-        }
-
-    def _asked(self, study: str) -> list[Pair]:
-        return STUDIES[study].pairs(self.methods, not self.census.photos)
-
-    def left_out(self, study: str) -> dict[str, str]:
-        """The algorithms that do not fit in memory, each with the reason."""
-        return self._too_large(self._asked(study), STUDIES[study].runs_itself)
-
-    def pairs(self, study: str) -> list[Pair]:
-        left_out = self.left_out(study)
-        return [pair for pair in self._asked(study) if pair.algorithm not in left_out]
-
-    def features(self, study: str) -> list[str]:
+    def shards(self) -> list[int]:
+        images, chosen = self.forecast.images, self.settings.shard_size
+        count = math.ceil(images / (chosen or self.origin.shard_size))
         return list(
-            dict.fromkeys(_features_of(self.pairs(study)) + STUDIES[study].features(self.methods))
+            range((count if chosen else min(count, _MOST_SHARDS)) * self.forecast.may_have_photos)
         )
 
-    def _check_clusters(self) -> None:
-        counts, images = self.methods.collection.clusters or [], self.census.images
-        if "classes" in counts and not self.census.classes:
-            raise InputError("clusters=classes needs labels, and the images have none")
-        if (most := max(map(self._number, counts), default=0)) > images:
-            raise InputError(f"clusters={most:,} is more than the {images:,} images")
+    def experiment(self) -> Experiment:
+        keys = {"seed", "seeds", "subsamples", "max_memory_gb"}
+        return Experiment(self.collection.clusters or [], **self.settings.model_dump(include=keys))
 
-    def _check(self, name: str) -> None:
-        study = STUDIES[name]
-        if study.needs_classes and not self.census.classes:
-            raise InputError(f"the target {name} needs labelled images of two classes or more")
-        if not study.needs_keywords:
-            self._check_clusters()
-        if study.needs_count and not self._main_count:
-            raise InputError(f"the target {name} needs a number of clusters, as in clusters=10")
-        if not study.chosen or self.methods.settings.algorithms:
-            _refuse_too_large(self.left_out(name))
-        if study.chosen and not self.pairs(name):
-            raise InputError(
-                "none of the chosen features and algorithms belongs to this collection"
-            )
-        for feature in self.features(name) if self.census.photos else ():
-            self.methods.features[feature].require_extra()
-
-    def refusal(self, studies: list[str] | None = None) -> str | None:
-        """Why these studies, or else what was asked for, cannot be made of this collection."""
-        try:
-            for study in studies or self.request.asked or self.request.covered:
-                self._check(study)
-            if self.request.pairs and not studies:
-                self._check_clusters()
-                _refuse_too_large(self._too_large(self.request.pairs))
-        except InputError as error:
-            return str(error)
-        return None
-
-    @cached_property
     def studies(self) -> list[str]:
-        """Those that the report covers."""
-        return [study for study in self.request.covered if not self.refusal([study])]
+        return self.request.covered
 
-    @cached_property
-    def all_pairs(self) -> list[Pair]:
-        pairs = [pair for study in self.studies for pair in self.pairs(study)]
-        return list(dict.fromkeys(pairs + self.request.pairs))
+    def figures(self) -> list[str]:
+        return [figure for name in self.studies() for figure in STUDIES[name].figures]
 
-    @cached_property
-    def feature_batches(self) -> dict[str, list[str]]:
-        return feature_batches(self.methods, self.request, not self.census.photos)
+    def explorer(self) -> list[Path]:
+        return [self.folder.explorer] if self.scored_pairs() else []
 
-    @cached_property
-    def with_distances(self) -> set[str]:
-        """The features whose distance matrix is needed."""
-        pairs = [pair for pair in self.all_pairs if self.methods.method(pair).reads_distances]
-        return {*_features_of(pairs), *self.request.distances}
+    def study_inputs(self) -> list[str]:
+        return [file for name in self.studies() for file in STUDIES[name].inputs]
 
-    @cached_property
-    def with_halves(self) -> set[Pair]:
-        """The methods whose scores get an interval. Without labels there are no scores."""
-        compared = (STUDIES[study].compared or self.pairs(study) for study in self.studies)
-        return set(self.request.pairs).union(*compared) if self.census.classes else set()
+    def study_pairs(self, study: str, stored: bool | None = None) -> list[Pair]:
+        stored = self.forecast.may_be_stored if stored is None else stored
+        return [*STUDIES[study].pairs(self.methods, stored), *STUDIES[study].baselines]
 
-    @cached_property
-    def cluster_batches(self) -> dict[str, list[Pair]]:
-        """A small collection's built-in methods share a few jobs; a large one's each have one.
-
-        A user's algorithm shares no process, so nothing that it does can touch another's result.
-        Those of an extra share one, since their libraries compile anew in each.
-        """
-        batches: dict[str, list[Pair]] = {}
-        shared = []
-        for pair in self.all_pairs:
-            base = self.methods.variant(pair.algorithm).base
-            if extra := pair.feature != EXTERNAL and self.methods.algorithms[base].extra:
-                part = pair.feature if self.census.images > SMALL else "all"
-                batches.setdefault(f"extra.{extra}.{part}", []).append(pair)
-            elif self.census.images > SMALL:
-                variant = "" if base == pair.algorithm else f".{digest(pair.algorithm)[:8]}"
-                batches[f"{pair.feature}.{base}{variant}"] = [pair]
-            elif self.methods.method(pair).built_in:
-                shared.append(pair)
-            else:
-                batches.setdefault(base, []).append(pair)
-        count = min(len(shared), math.ceil(len(shared) * self.census.images / _IMAGES_IN_A_BATCH))
-        batches |= {str(number + 1): shared[number::count] for number in range(count)}
-        return ({TIMING: []} if self.timed_together else {}) | batches
-
-    @cached_property
-    def timed_together(self) -> list[Pair]:
-        return [pair for study in self.studies for pair in STUDIES[study].timed_together]
-
-
-def _refuse_too_large(reasons: dict[str, str]) -> None:
-    if reasons:
-        fitting = ", ".join(
-            name for name, each in ALGORITHMS.items() if not each.matrices and not each.extra
+    def study_features(self, study: str, stored: bool | None = None) -> list[str]:
+        names = _features_of(self.study_pairs(study, stored)) + STUDIES[study].features(
+            self.methods
         )
-        raise InputError(f"{'; '.join(reasons.values())}. These need no n×n matrix: {fitting}")
+        return list(dict.fromkeys(names))
+
+    def scored_pairs(self) -> dict[str, list[Pair]]:
+        found = {
+            n: STUDIES[n].pairs(self.methods, self.forecast.may_be_stored) for n in self.studies()
+        }
+        return {name: pairs for name, pairs in found.items() if pairs}
+
+    def pairs(self) -> list[Pair]:
+        pairs = [pair for study in self.studies() for pair in self.study_pairs(study)]
+        every = dict.fromkeys(pairs + self.request.pairs)
+        return [pair for pair in every if self.only in (None, pair.feature)]
+
+    def all_features(self, stored: bool | None = None) -> list[str]:
+        """Each after its parts."""
+        request = self.request
+        wanted = [*request.features, *request.distances, *_features_of(request.pairs)]
+        wanted += [name for study in self.studies() for name in self.study_features(study, stored)]
+        parts = [part for name in wanted for part in self.methods.features[name].parts]
+        return sorted({*wanted, *parts}, key=lambda name: (name not in parts, name))
+
+    def features(self) -> list[str]:
+        return [name for name in self.all_features() if self.only in (None, name)]
+
+    def parts(self) -> list[str]:
+        """Those that other jobs make."""
+        return list(self.methods.features[self.only].parts) if self.only else []
+
+    def clustered_features(self) -> list[str]:
+        return _features_of(self.pairs())
+
+    def distances(self) -> dict[str, tuple[str, float]]:
+        """By feature: its metric, and the fewest n×n matrices of any method that reads them."""
+        least = {name: 0.0 for name in self.request.distances if self.only in (None, name)}
+        for feature, name in self.pairs():
+            if feature != EXTERNAL and (algorithm := self.methods.algorithms[name]).reads_distances:
+                least[feature] = min(least.get(feature, math.inf), algorithm.matrices)
+        return {name: (self.methods.features[name].metric, n) for name, n in least.items()}
+
+    def batch_of(self, feature: str) -> str:
+        """A user's function and a model read the images in jobs of their own."""
+        traits = self.methods.features[feature]
+        return SHARED if traits.built_in and not traits.pretrained else feature
+
+    def batches(self) -> dict[str, list[str]]:
+        """The features that are computed image by image, by the batch that does so."""
+        batches: dict[str, list[str]] = {} if self.only else {SHARED: []}
+        for name in self.all_features(stored=False):
+            if self.methods.features[name].takes == "image" and self.only in (None, name):
+                batches.setdefault(self.batch_of(name), []).append(name)
+        return batches
+
+    def models(self) -> list[str]:
+        return [
+            name for name in self.batches() if name != SHARED and self.methods.features[name].extra
+        ]
+
+    def keyword_labels(self) -> list[Path]:
+        is_used = self.collection.labels == FROM_KEYWORDS
+        return [self.folder.keyword_labels] if is_used else []
+
+    def needs(self) -> Needs:
+        """An algorithm that does not fit in memory is left out, unless it was named."""
+
+        def matrices(pairs: list[Pair], *others: str) -> dict[str, float]:
+            names = [*(pair.algorithm for pair in pairs if pair.feature != EXTERNAL), *others]
+            return {name: self.methods.algorithms[name].matrices for name in names}
+
+        by_study = {
+            name: matrices(
+                self.study_pairs(name) if self.settings.algorithms else [],
+                *STUDIES[name].algorithms,
+            )
+            for name in self.studies()
+        }
+        return Needs(
+            self.experiment(), self.request.required, by_study, matrices(self.request.pairs)
+        )
+
+    def user_files(self) -> dict[str, str]:
+        """By their settings."""
+        given = self.collection
+        named = given.model_dump(include={"images", "labels", "keywords", "thesaurus"})
+        return {k: v for k, v in named.items() if v} | given.feature_tables | given.cluster_tables

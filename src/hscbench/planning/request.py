@@ -9,8 +9,8 @@ from hscbench.datasets.registry import Origin
 from hscbench.errors import InputError
 from hscbench.planning.collections import FROM_KEYWORDS
 from hscbench.planning.methods import Methods
-from hscbench.planning.paths import Folder
-from hscbench.planning.studies import STUDIES
+from hscbench.planning.paths import FIGURE_FORMATS, Folder
+from hscbench.planning.studies import KEYWORDS, LEADERBOARD, STUDIES, SWEEP
 from hscbench.support.storage import recall
 
 
@@ -23,6 +23,7 @@ class Request:
     distances: list[str] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     any_file: bool = False  # even if it is only images.csv
+    required: list[str] = field(default_factory=list)  # the studies that the targets need
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class _EarlierStudy:
 def _still_described(study: str, folder: Folder, methods: Methods) -> bool:
     """Whether an earlier run made this study, and these settings would make it again."""
     earlier = recall(folder.section(study), _EarlierStudy)
-    if earlier is None or (STUDIES[study].needs_keywords and not methods.collection.keywords):
+    if earlier is None or (study == KEYWORDS and not methods.collection.keywords):
         return False
     return earlier.request in (None, STUDIES[study].pairs(methods, False))
 
@@ -44,49 +45,49 @@ def read_request(
     """`default` is the study that `all` means, or None if the collection is not chosen."""
     asked = {study for target in targets for study in origin.targets.get(target, ())}
     if default:
-        asked |= {default if target == "all" else target for target in targets}
-    asked &= STUDIES.keys()
-    asked |= {
-        n for n, each in STUDIES.items() if each.follows in asked and each.pairs(methods, False)
-    }
+        asked |= {default if target == "all" else target for target in targets} & STUDIES.keys()
     files = {file for file in map(Path, targets) if file.is_relative_to(folder.root)}
-    formats = list(methods.settings.figure_formats)
-    covered = asked | {
-        name
-        for name, study in STUDIES.items()
-        if files.intersection(study.tabulated(folder) + study.drawn(folder, formats))
-    }
-    if asked or files.intersection(folder.published):
+    named = {n for n, each in STUDIES.items() if files & {*each.files(folder, FIGURE_FORMATS)}}
+    covered, required = asked | named, asked | named
+    # Even for one file: its job makes others too, and would rerun if it were asked for fewer.
+    if asked or files:
         covered |= {study for study in STUDIES if _still_described(study, folder, methods)}
-        covered = covered or {default or origin.study}
-        if methods.collection.labels == FROM_KEYWORDS:
-            covered |= {name for name, study in STUDIES.items() if study.needs_keywords}
-    pairs = [
-        Pair(feature, algorithm) for feature in methods.features for algorithm in methods.algorithms
-    ]
+    if not covered and files.intersection(folder.published):
+        covered, required = {default or origin.study}, {default or origin.study}
+    if LEADERBOARD in covered and STUDIES[SWEEP].pairs(methods, False):
+        covered.add(SWEEP)
+        asked |= {SWEEP} if LEADERBOARD in asked else set()
+    if covered and methods.collection.labels == FROM_KEYWORDS:
+        covered.add(KEYWORDS)
+    pairs = [Pair(f, a) for f in methods.features for a in methods.algorithms] if files else []
     pairs += [Pair(EXTERNAL, name) for name in methods.collection.cluster_tables]
     return Request(
         [study for study in STUDIES if study in asked],
         [study for study in STUDIES if study in covered],
         [name for name in methods.features if folder.feature(name) in files],
         [name for name in methods.features if folder.distances(name) in files],
-        [pair for pair in pairs if folder.clusters(pair) in files] if files else [],
+        [pair for pair in pairs if folder.clusters(pair) in files],
         bool(files),
+        [study for study in STUDIES if study in required],
     )
 
 
 def check_request(request: Request, name: str, methods: Methods, from_photos: bool) -> None:
     """Refuse what cannot work whatever the images turn out to be."""
-    for study in (STUDIES[each] for each in request.asked):
-        if study.needs_keywords and not methods.collection.keywords:
+    pairs = list(request.pairs)
+    for study in request.required:
+        pairs += (own := STUDIES[study].pairs(methods, False))
+        if study == KEYWORDS and not methods.collection.keywords:
             raise InputError(f"the target keywords needs keywords= for {name}: id, keywords")
-        if study.follows and not study.pairs(methods, False):
+        if study == SWEEP and not own:
             raise InputError(f"a sweep of {name} needs a grid:, or clusters=[…] with two numbers")
-        for feature in study.features(methods):
+        if study == LEADERBOARD and not own:
+            raise InputError(f"none of the chosen features and algorithms belongs to {name}")
+        for feature in STUDIES[study].features(methods):
             if feature not in methods.features:
                 raise InputError(f"{feature} is a table that {name} does not have")
-        for pair in study.pairs(methods, False):
-            if pair.feature != EXTERNAL:
-                methods.check_pairing(*pair)
-                if from_photos:
-                    methods.features[pair.feature].require_extra()
+    for pair in pairs:
+        if pair.feature != EXTERNAL:
+            methods.check_pairing(*pair)
+            if from_photos:
+                methods.features[pair.feature].require_extra()

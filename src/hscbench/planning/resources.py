@@ -1,9 +1,14 @@
-"""The threads, memory and time to ask a scheduler for. Each attempt doubles the last two."""
+"""The memory and time to ask a scheduler for. Each attempt doubles them."""
 
 import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from hscbench.clustering.method import EXTERNAL
+from hscbench.datasets.info import DatasetInfo
+from hscbench.planning.experiment import too_large
+from hscbench.planning.plan import SHARED, Plan
+from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.support.memory import matrix_bytes
 
 _PYTHON_MB = 600
@@ -19,7 +24,6 @@ class Cost:
     seconds_per_million_pairs: float = 0
     matrices: float = 0  # n×n
     extra_mb: float = 0
-    threads: int = 1
 
     def memory_mb(self, attempt: int) -> int:
         matrices_mb = matrix_bytes(self.images, self.matrices) / 1e6
@@ -32,6 +36,74 @@ class Cost:
         return (_LEAST_MINUTES + math.ceil(self.images * per_image / 60)) * 2 ** (attempt - 1)
 
 
-def largest_mb(files: list[Path]) -> float:
-    """Of those that exist by now. Snakemake asks again when a job's inputs are all there."""
+def _largest_mb(plan: Plan) -> float:
+    """Of the features that exist by now. Snakemake asks again when a job's inputs are there."""
+    files = map(plan.folder.feature, plan.features())
     return max((file.stat().st_size / 1e6 for file in files if file.exists()), default=0)
+
+
+def extraction_threads(plan: Plan, batch: str) -> int:
+    """A user's function need not be safe in threads, and many shards fill the cores anyway."""
+    is_ours = batch == SHARED or plan.methods.features[batch].extra
+    return 4 if is_ours and len(plan.shards()) == 1 else 1
+
+
+def feature_threads(plan: Plan) -> int:
+    takes = {plan.methods.features[name].takes for name in plan.features()}
+    return 8 if "collection" in takes else 1
+
+
+def scan(plan: Plan, threads: int) -> Cost:
+    return Cost(plan.images(), seconds_per_image=0.05, extra_mb=300)
+
+
+def extract(plan: Plan, threads: int, batch: str) -> Cost:
+    is_pretrained = batch != SHARED and plan.methods.features[batch].pretrained
+    images = plan.images() // len(plan.shards())
+    return Cost(images, 0.2 if batch == SHARED else 2, extra_mb=2000 if is_pretrained else 300)
+
+
+def features(plan: Plan, threads: int) -> Cost:
+    traits = [plan.methods.features[name] for name in plan.features()]
+    tables = sum(Path(each.function).stat().st_size for each in traits if each.takes == "table")
+    seconds = 2 if any(each.takes == "collection" for each in traits) else 0.005
+    return Cost(plan.images(), seconds, extra_mb=plan.images() / 20 + tables / 5e4)
+
+
+def _fits(plan: Plan, matrices: float) -> bool:
+    return not too_large("", matrices, plan.images(), plan.settings.max_memory_gb)
+
+
+def distances(plan: Plan, threads: int) -> Cost:
+    count = sum(_fits(plan, matrices) for _, matrices in plan.distances().values())
+    return Cost(plan.images(), 0.005, count, min(1, count), 3 * _largest_mb(plan))
+
+
+def cluster(plan: Plan, threads: int) -> Cost:
+    images, pairs = plan.images(), [pair for pair in plan.pairs() if pair.feature != EXTERNAL]
+    repeats = plan.experiment().repeats(DatasetInfo(images, 0))
+    traits = [plan.methods.algorithms[pair.algorithm] for pair in pairs]
+    traits = [each for each in traits if _fits(plan, each.matrices)]
+    # Nothing is known of a user's algorithm, so it gets the time of ten. UMAP is slower still.
+    effort = sum(50 if each.extra else 1 if each.built_in else 10 for each in traits)
+    fits = effort * (repeats.seeds + repeats.subsamples / 2)
+    # A mapped file of distances counts as memory too.
+    matrices = max((each.matrices + each.reads_distances for each in traits), default=0)
+    each_mb = (1000 if any(each.extra for each in traits) else 300) + 16 * _largest_mb(plan)
+    per_million_pairs = (0.5 if matrices else 0.15) * fits
+    return Cost(images, 0.0003 * fits, per_million_pairs, threads * matrices, threads * each_mb)
+
+
+def dense_study(plan: Plan, threads: int) -> Cost:
+    """One that holds n×n matrices of its own."""
+    return Cost(plan.images(), seconds_per_million_pairs=100, matrices=3 * _fits(plan, 1))
+
+
+def thumbnails(plan: Plan, threads: int) -> Cost:
+    return Cost(min(plan.images(), MOST_THUMBNAILS), seconds_per_image=0.2, extra_mb=500)
+
+
+def reporting(plan: Plan, threads: int) -> Cost:
+    matrices = bool(plan.distances())
+    seconds, megabytes = 0.02 * max(1, len(plan.features())), 500 + 6 * _largest_mb(plan)
+    return Cost(plan.images(), seconds, matrices=matrices and _fits(plan, 1), extra_mb=megabytes)

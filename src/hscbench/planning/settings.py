@@ -119,6 +119,7 @@ class OwnFeature(Strict):
     parameters: dict[str, Any] = {}
     pretrained: bool = False
     fitted: bool = False
+    reads: Annotated[list[Text], Listed] = []
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -133,6 +134,7 @@ class OwnAlgorithm(Strict):
     precomputed: bool = False
     clusters_argument: Text | None = None
     takes_k: TakesK = "always"
+    reads: Annotated[list[Text], Listed] = []
 
 
 class Settings(Collection):

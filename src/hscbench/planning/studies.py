@@ -1,46 +1,62 @@
 """Every study: a target with a section in the report.
 
-`scripts/studies/<name>.py` makes its tables, and `reporting/<name>/figures.py` draws its figures.
+A function of its name in `study_tables.py` makes its tables, and `reporting/<name>/figures.py`
+draws its figures.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hscbench.clustering.method import Pair
+from hscbench.datasets.info import DatasetInfo
+from hscbench.errors import InputError
 from hscbench.evaluation import paper
-from hscbench.planning.methods import Methods
+from hscbench.planning.experiment import Experiment
 from hscbench.planning.paths import TABLE_FORMATS, Folder
+
+LEADERBOARD, SWEEP, KEYWORDS = "leaderboard", "sweep", "keywords"
+
+
+def _possible_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
+    experiment.require_clusters(info)
+
+
+def _one_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
+    experiment.require_clusters(info)
+    if not experiment.main_count(info):
+        raise InputError(f"the target {name} needs a number of clusters, as in clusters=10")
+
+
+def _classes_and_one_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
+    if not info.classes:
+        raise InputError(f"the target {name} needs labelled images of two classes or more")
+    _one_k(name, experiment, info)
 
 
 @dataclass(frozen=True)
 class Study:
+    """Its functions take the run's `Methods`, which jobs start sooner without importing."""
+
     tables: tuple[str, ...]  # the first is printed when a run ends
     figures: tuple[str, ...]
-    other_files: Callable[[Folder], list[Path]] = lambda folder: []
-    # The methods whose labels it reads, given whether the descriptors are the stored ones.
-    pairs: Callable[[Methods, bool], list[Pair]] = lambda methods, stored: []
-    features: Callable[[Methods], list[str]] = lambda methods: []  # that it reads beside theirs
+    other_files: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()  # made by rules of its own
+    # The methods that it scores, given whether the descriptors are the stored ones.
+    pairs: Callable[[Any, bool], list[Pair]] = lambda methods, stored: []
+    baselines: tuple[Pair, ...] = ()  # whose labels it reads beside theirs
+    features: Callable[[Any], list[str]] = lambda methods: []  # that it reads beside theirs
     compared: tuple[Pair, ...] | None = None  # those that need intervals, if not all do
-    timed_together: tuple[Pair, ...] = ()
-    runs_itself: tuple[str, ...] = ()  # algorithms, which must fit in memory too
-    settings: tuple[str, ...] = ()  # that its script takes
-    parts: tuple[str, ...] = ()  # each is a job of `scripts/studies/<name>_part.py`
-    gallery: str | None = None  # the script that adds contact sheets
-    scored: bool = False  # it adds rows to scores.csv, and its methods can be explored
-    chosen: bool = False  # the user chooses its methods
-    ranked: bool = False  # collections are compared by it
-    follows: str | None = None  # it comes with that study, if it has any methods
-    needs_count: bool = False  # one number of clusters for all its methods
-    needs_classes: bool = False
-    needs_keywords: bool = False  # and no number of clusters
+    timed: tuple[Pair, ...] = ()  # in turns
+    algorithms: tuple[str, ...] = ()  # that it cannot do without
+    settings: tuple[str, ...] = ()  # its own
+    check: Callable[[str, Experiment, DatasetInfo], None] = _possible_k
 
-    def tabulated(self, folder: Folder) -> list[Path]:
-        tables = [folder.table(name, form) for name in self.tables for form in TABLE_FORMATS]
-        return [*tables, *self.drawn(folder, ["csv"]), *self.other_files(folder)]
-
-    def drawn(self, folder: Folder, formats: Sequence[str]) -> list[Path]:
-        return [folder.figure(name, form) for name in self.figures for form in formats]
+    def files(self, folder: Folder, figure_formats: Sequence[str]) -> list[Path]:
+        files = [folder.table(name, form) for name in self.tables for form in TABLE_FORMATS]
+        files += [folder.figure(n, form) for n in self.figures for form in ("csv", *figure_formats)]
+        return files + [folder.root / name for name in self.other_files]
 
 
 # In the order of the report.
@@ -48,51 +64,67 @@ STUDIES = {
     "paper": Study(
         ("table3", "verdicts", "table1", "table2", "grid", "purity"),
         ("figure3", "figure4"),
-        other_files=lambda folder: [folder.claims],
+        ("claims.csv",),
         pairs=lambda methods, stored: paper.PAPER_PAIRS,
         compared=(*paper.THE_THREE, *paper.BASELINE_PAIRS),
-        timed_together=tuple(paper.THE_THREE),
-        scored=True,
-        needs_classes=True,
-        needs_count=True,
+        timed=tuple(paper.THE_THREE),
+        algorithms=paper.PAPER_METHODS,
+        check=_classes_and_one_k,
     ),
-    "leaderboard": Study(
+    LEADERBOARD: Study(
         ("leaderboard_grid", "leaderboard", "leaderboard_clusters"),
         ("leaderboard", "quality_time"),
-        pairs=Methods.chosen_pairs,
-        scored=True,
-        chosen=True,
-        ranked=True,
+        ("work/leaderboard/scores.csv",),
+        pairs=lambda methods, stored: methods.chosen_pairs(stored),
     ),
-    "sweep": Study(
-        ("sweep",),
-        ("sweep",),
-        pairs=Methods.swept_pairs,
-        scored=True,
-        chosen=True,
-        follows="leaderboard",
-    ),
+    SWEEP: Study(("sweep",), ("sweep",), pairs=lambda methods, stored: methods.swept_pairs(stored)),
     "sensitivity": Study(
         ("sensitivity",),
         ("sensitivity",),
-        pairs=lambda methods, stored: paper.BASELINE_PAIRS,
+        inputs=tuple(f"work/sensitivity/{family}.csv" for family in paper.READINGS),
+        baselines=tuple(paper.BASELINE_PAIRS),
         features=lambda methods: list(paper.PAPER_FEATURES),
-        runs_itself=paper.PAPER_METHODS,
-        parts=paper.READINGS,
-        needs_classes=True,
-        needs_count=True,
+        algorithms=paper.PAPER_METHODS,
+        check=_classes_and_one_k,
     ),
     "sigma": Study(
         ("sigma_rules", "sigma_shapes"),
         ("sigma_sweep", "sigma_steps", "sigma_contrast", "sigma_shapes"),
+        inputs=("work/sigma/sweeps.json",),
         features=lambda methods: [methods.settings.sigma_feature],
-        needs_count=True,
+        check=_one_k,
     ),
-    "keywords": Study(
+    KEYWORDS: Study(
         ("keyword_linkages", "keyword_classes"),
         ("keyword_sizes",),
+        inputs=("work/keywords/sizes.csv", "work/keywords/named.csv", "keyword_labels.csv"),
         settings=("keyword_constraint", "keyword_stop", "keyword_least_size"),
-        gallery="keyword_sheets",
-        needs_keywords=True,
+        check=lambda name, experiment, info: None,
     ),
 }
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a run asks of the images. Only a job can tell if they suffice."""
+
+    experiment: Experiment
+    asked: list[str]
+    matrices: dict[str, dict[str, float]]  # by study: those of each algorithm that must fit
+    single_files: dict[str, float]  # the same, for labels that are targets themselves
+
+    def possible_studies(self, info: DatasetInfo) -> list[str]:
+        """An earlier study is left out if it cannot be made, and one that was asked for refused."""
+        if self.single_files:
+            self.experiment.require_clusters(info)
+            self.experiment.require_memory(self.single_files, info)
+        possible = []
+        for name, matrices in self.matrices.items():
+            try:
+                STUDIES[name].check(name, self.experiment, info)
+                self.experiment.require_memory(matrices, info)
+                possible.append(name)
+            except InputError:
+                if name in self.asked:
+                    raise
+        return possible

@@ -1,8 +1,8 @@
 """Strips of thumbnails."""
 
 import io
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from PIL import Image
 
@@ -10,6 +10,7 @@ from hscbench.datasets.files import File
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.opening import open_image
 from hscbench.support.parallel import thread_map
+from hscbench.support.storage import write_bytes
 
 PER_STRIP = 10
 MOST_SHEETS = 150  # a page with more is slow to open, and nobody reads it
@@ -19,7 +20,7 @@ _WIDTH, _HEIGHT = 96, 72
 @dataclass
 class Sheets:
     options: ReadOptions
-    save: Callable[[str, bytes], None]  # takes a file's name and content
+    folder: Path
 
     def _thumbnail(self, file: File) -> Image.Image:
         image = Image.fromarray(open_image(file, replace(self.options, max_side=_WIDTH - 2))[0])
@@ -33,5 +34,5 @@ class Sheets:
             corner = (place * _WIDTH + (_WIDTH - small.width) // 2, (_HEIGHT - small.height) // 2)
             sheet.paste(small, corner)
         sheet.save(encoded := io.BytesIO(), "JPEG", quality=70)
-        self.save(f"{name}.jpg", encoded.getvalue())
+        write_bytes(self.folder / f"{name}.jpg", encoded.getvalue())
         return encoded.getvalue()

@@ -10,9 +10,11 @@ MOST_THUMBNAILS = 12_000  # of more images, a sample has them and is on the map
 @dataclass(frozen=True)
 class Context:
     study: str
-    repeats: Repeats
+    tables: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()
     request: list[Pair] = field(default_factory=list)  # what the settings ask for
     pairs: list[Pair] = field(default_factory=list)  # what that came to on this collection
+    repeats: Repeats = field(default_factory=lambda: Repeats(0))
     variants: dict[str, Variant] = field(default_factory=dict)  # by algorithm
     counts: dict[str, int] = field(default_factory=dict)  # the k that each was given, or 0
     metrics: dict[str, str] = field(default_factory=dict)  # by feature
@@ -20,6 +22,7 @@ class Context:
     pretrained: list[str] = field(default_factory=list)
     imported: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # reasons
+    settings: dict[str, float] = field(default_factory=dict)  # the study's own
     on_reference: bool = False  # this is the collection on which we chose our readings
     departures: dict[str, str] = field(default_factory=dict)  # from the defaults, by method
 

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from hscbench.datasets.census import Census
+from hscbench.datasets.info import DatasetInfo
 from hscbench.reporting.latex_tables import is_long
 from hscbench.reporting.macros import definitions, macro_names
 from hscbench.reporting.markup import latex
@@ -56,16 +56,16 @@ def paper_tex(
     sections: list[Section],
     pictures: dict[str, str],
     name: str,
-    census: Census,
+    info: DatasetInfo,
     clusters: int,
     failures: list[str],
 ) -> tuple[str, str]:
     sentences = "The collection holds {images} images."
     if clusters:
         sentences += " Each method that takes a number of clusters is asked for {clusters}."
-    numbers = {"collection": name, "images": f"{census.images:,}", "clusters": f"{clusters:,}"}
+    numbers = {"collection": name, "images": f"{info.images:,}", "clusters": f"{clusters:,}"}
     opening = Section("Image clustering on {collection}", sentences, numbers)
-    opening.notes = [*failures, *notices_of(census)]
+    opening.notes = [*failures, *notices_of(info)]
     return _document(sections, pictures, name, opening, two_columns=False)
 
 

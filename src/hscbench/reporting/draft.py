@@ -61,11 +61,11 @@ class Draft:
     figures: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
-    def of_failures(cls, title: str, tables: list[str], figures: list[str]) -> Self:
+    def of_failures(cls, title: str, context: Context) -> Self:
         draft, empty = cls(Section(title, "Every method failed.")), pd.DataFrame(columns=PAIR)
-        for name in tables:
+        for name in context.tables:
             draft.add_table(Table(name, title, "No method finished.", PAIR, []), empty)
-        for name in figures:
+        for name in context.figures:
             draft.add_figure(name, title, "No method finished.", empty)
         return draft
 

@@ -10,12 +10,12 @@ from typing import Any
 
 from PIL import Image
 
-from hscbench.datasets.census import Census
 from hscbench.datasets.files import NOT_SELECTED
+from hscbench.datasets.info import DatasetInfo
 from hscbench.reporting.glossary import Glossary
 from hscbench.reporting.markup import Table
 from hscbench.reporting.rendering import environment
-from hscbench.reporting.section import Explorer, Member, Section, Sheet, notices_of
+from hscbench.reporting.section import Explorer, Member, Section, notices_of
 
 _MOST_AUDIT_ROWS = 300
 _URGENCY = ["unreadable", "duplicate", "ignored", "converted"]
@@ -32,7 +32,7 @@ _EXPLORER_SCRIPTS = [
 
 @dataclass(frozen=True)
 class RunFacts:
-    census: Census
+    info: DatasetInfo
     audit: dict[str, list[str]]
     provenance: dict[str, Any]
     changed: list[str]  # the settings that are not at their defaults
@@ -94,7 +94,6 @@ def _settings(parameters: dict[str, Any], keys: list[str]) -> Table:
 def report_html(
     sections: dict[str, Section],
     pictures: dict[str, Path],
-    sheets: dict[str, list[Sheet]],
     explorer: Explorer | None,
     run: RunFacts,
 ) -> str:
@@ -105,15 +104,14 @@ def report_html(
         pictures,
         _PAGE_SCRIPTS + (_EXPLORER_SCRIPTS if explorer else []),
         studies=sections,
-        sheets=sheets,
         explorer=explorer,
         audit=audit,
         remarks=remarks,
         changed=_settings(run.provenance["parameters"], run.changed),
-        census=run.census,
+        info=run.info,
         provenance=run.provenance,
         provenance_text=json.dumps(run.provenance, indent=2, ensure_ascii=False),
-        notices=[*run.failures, *notices_of(run.census)],
+        notices=[*run.failures, *notices_of(run.info)],
     )
 
 

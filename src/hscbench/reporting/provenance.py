@@ -6,12 +6,10 @@ import re
 from importlib.metadata import version
 from typing import Any
 
-from hscbench.datasets.census import Census
 from hscbench.datasets.download import is_url, public_name
+from hscbench.datasets.info import DatasetInfo
 from hscbench.datasets.sources import Source
-from hscbench.reporting.score_sheet import Row
 from hscbench.reporting.section import STORED_NOTICE
-from hscbench.support.storage import UNDEFINED
 from hscbench.support.versions import processor
 
 _LOCAL_PATH = re.compile(r"""(?<![\w.:/<])~?(?:/[^/'"\s:][^/'"\n:]*)+/""")
@@ -50,31 +48,35 @@ def _all_versions(computed_with: dict[str, Versions]) -> Versions:
 def provenance_of(
     name: str,
     source: Source,
-    census: Census,
+    info: DatasetInfo,
     clusters: int,
     parameters: dict[str, Any],
     checksums: dict[str, str],
     computed_with: dict[str, Versions],
-    scores: list[Row],
+    scores: list[dict[str, Any]],
 ) -> dict[str, Any]:
     runs: dict[str, dict[str, str]] = {}
     for row in scores:
-        details = {key: row[key] for key in ("sigma", "groups") if row[key] not in ("", UNDEFINED)}
+        details = {
+            key: row[key] if isinstance(row[key], str) else f"{row[key]:.10g}"
+            for key in ("sigma", "groups")
+            if row[key] and row[key] == row[key]  # neither empty nor NaN
+        }
         if details:
             runs.setdefault(f"{row['feature']}/{row['algorithm']}", details)
     return {
         "collection": {
             "name": name,
-            "images": census.images,
-            "classes": census.classes,
+            "images": info.images,
+            "classes": info.classes,
             "clusters": clusters,
         },
         "source": {
-            "descriptors": "computed from the photos" if census.photos else "stored",
-            "origin": source.origin if census.photos else STORED_NOTICE,
+            "descriptors": "computed from the photos" if info.photos else "stored",
+            "origin": source.origin if info.photos else STORED_NOTICE,
             "failed_downloads": source.failures,
         },
-        "checksums": {"source": source.sha256, "pixels": census.content if census.photos else None}
+        "checksums": {"source": source.sha256, "pixels": info.content if info.photos else None}
         | checksums,
         "versions": _all_versions(computed_with),
         "computed_with": {
@@ -85,7 +87,7 @@ def provenance_of(
             "system": platform.system(),
             "processor": processor(),
             "cores": os.process_cpu_count(),
-            "timed_on": sorted({row["hardware"] for row in scores} - {"", UNDEFINED}),
+            "timed_on": sorted({row["hardware"] for row in scores} - {""}),
         },
         "parameters": shareable(parameters),
         "sigma_and_groups": runs,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hscbench.clustering.method import Pair
-from hscbench.datasets.census import Census
+from hscbench.datasets.info import DatasetInfo
 from hscbench.reporting.markup import Table
 from hscbench.reporting.plots import Plot
 
@@ -60,6 +60,7 @@ class Section:
     source: str = ""  # the text that it follows
     claims: list[Claim] = field(default_factory=list)  # on a page, in place of its table in prose
     about: dict[str, str] = field(default_factory=dict)  # its features and algorithms
+    sheets: list[Sheet] = field(default_factory=list)
     ranking: list[Pair] = field(default_factory=list)  # the methods that ran, best first
     request: list[Pair] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
@@ -73,9 +74,9 @@ class Section:
         return self.headline.format(**self.numbers)
 
 
-def notices_of(census: Census) -> list[str]:
+def notices_of(info: DatasetInfo) -> list[str]:
     """What a reader must know before any number."""
-    return census.notices if census.photos else [STORED_NOTICE, *census.notices]
+    return info.notices if info.photos else [STORED_NOTICE, *info.notices]
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,11 @@ class Member:
     """A collection in the summary."""
 
     name: str
-    census: Census
+    info: DatasetInfo
     remark: str
     warnings: list[str]
 
     @property
     def description(self) -> str:
-        sentences = [f"{self.census.found}.", *notices_of(self.census), *self.warnings, self.remark]
+        sentences = [f"{self.info.found}.", *notices_of(self.info), *self.warnings, self.remark]
         return " ".join(f"{each.removesuffix('.')}." for each in sentences if each)

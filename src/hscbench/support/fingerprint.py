@@ -8,11 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from hscbench.support.listing import listing_digest, stamp
-from hscbench.support.storage import RESULTS, file_sha256
-
 PACKAGE = Path(__file__).parents[1]
-_LARGE_FILE = 2**20
 
 # Planning reads every module, and this is thirty times quicker than parsing them.
 # A test holds it to what the parser finds.
@@ -25,16 +21,6 @@ def digest(*values: object) -> str:
     """A short digest of anything that JSON can hold."""
     text = json.dumps(msgspec.to_builtins(values, enc_hook=str))
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def file_state(path: Path) -> str:
-    """Changes when a file or folder does. A large file is known by its size and its times."""
-    if not path.is_file():
-        return listing_digest(path)
-    if (size := path.stat().st_size) < _LARGE_FILE or path.suffix == ".csv":
-        return file_sha256(path)
-    # Nobody edits our arrays, and Snakemake touches one that is a target.
-    return str(size) if path.is_relative_to(RESULTS) else stamp(path)
 
 
 def module_file(module: str) -> Path | None:

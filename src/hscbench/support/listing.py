@@ -2,18 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hscbench.errors import InputError
 
 OWN_NOTES = ".hscbench"
+_FIRST_LOGS = ("logs/download.log", "logs/summary.log", "logs/fetch.log", "logs/rank.log")
 _SIGNS = {OWN_NOTES, "logs", "provenance.json"}
 
 
 def is_results(folder: Path) -> bool:
     """Whether hscbench made this folder. One that was copied may have lost its hidden notes."""
-    if any((folder / sign).exists() for sign in (OWN_NOTES, "logs/fetch.log", "logs/rank.log")):
+    if any((folder / sign).exists() for sign in (OWN_NOTES, *_FIRST_LOGS)):
         return True
     provenance = folder / "provenance.json"
     return provenance.is_file() and b'"sigma_and_groups"' in provenance.read_bytes()
@@ -54,10 +55,10 @@ def walk(folder: Path, most: int | None = None) -> Iterator[tuple[str, str]]:
                 pending.append((f"{prefix}{entry.name}/", entry.path, above | {real}))
 
 
-def listing_digest(path: Path, most: int | None = None, suffix: str = "") -> str:
+def listing_digest(path: Path, keep: Callable[[str], bool] = lambda name: True) -> str:
     """A digest of the names, sizes and times of a file, or of all the files below a folder."""
-    files = walk(path, most) if path.is_dir() else [("", str(path))]
-    lines = (f"{name} {stamp(full)}" for name, full in files if name.endswith(suffix))
+    files = walk(path) if path.is_dir() else [("", str(path))]
+    lines = (f"{name} {stamp(full)}" for name, full in files if keep(name))
     return hashlib.sha256(os.fsencode("\n".join(lines))).hexdigest()[:16]
 
 

@@ -74,16 +74,16 @@ def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Paramete
 
 
 @contextmanager
-def blaming(who: str) -> Iterator[None]:
-    """Turn whatever goes wrong inside into a message that names the method."""
+def blaming(start: str = "") -> Iterator[None]:
+    """Turn whatever goes wrong inside into a message, which begins with `start`."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{who}: {error}") from error.__cause__
+        raise InputError(f"{start}{error}") from error.__cause__
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
-        raise InputError(f"{who}: it raised {type(error).__name__}: {error}") from error
+        raise InputError(f"{start}it raised {type(error).__name__}: {error}") from error
 
 
 def _with_neighbours(file: Path, found: dict[Path, bytes]) -> dict[Path, bytes]:
@@ -113,7 +113,12 @@ def code_digest(target: str) -> str:
             raise InputError(f"{target}: there is no module '{top}' here")
         if spec.submodule_search_locations:
             folders = map(Path, spec.submodule_search_locations)
-            return digest([listing_digest(folder, suffix=".py") for folder in folders])
+            return digest(
+                [
+                    listing_digest(folder, keep=lambda name: name.endswith(".py"))
+                    for folder in folders
+                ]
+            )
         file = Path(spec.origin or top)
     if not file.is_file():
         raise InputError(f"{target}: there is no file {file}")

@@ -1,4 +1,4 @@
-"""Which files a user's method imports or reads, so that a change to one of them reruns it."""
+"""Which files and folders a user's method reads, so that a change to one of them reruns it."""
 
 import os
 import sys
@@ -10,17 +10,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hscbench.support.fingerprint import PACKAGE
+from hscbench.support.fingerprint import PACKAGE, digest
+from hscbench.support.listing import is_hidden, stamp
+from hscbench.support.storage import RESULTS, file_sha256
 
-_read: set[str] = set()
-_written: set[str] = set()
+_LARGE_FILE = 2**24
+_START = Path.cwd()
+_read: set[Path] = set()
+_written: set[Path] = set()
 _ours = threading.local()
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and not isinstance(arguments[0], int) and not getattr(_ours, "on", False):
-        writes = arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        (_written if writes else _read).add(os.fsdecode(arguments[0]))
+    if event not in ("open", "os.listdir", "os.scandir") or getattr(_ours, "on", False):
+        return
+    if isinstance(arguments[0], int) or "importlib" in sys._getframe(1).f_code.co_filename:
+        return  # modules are found in sys.modules
+    # Opening to read and write is reading: np.memmap does so by default.
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT)
+    (_written if writes else _read).add(Path(os.fsdecode(arguments[0] or ".")).absolute())
 
 
 @cache
@@ -31,32 +39,47 @@ def watch_reading() -> None:
 
 @contextmanager
 def unwatched() -> Iterator[None]:
-    """For hscbench's own reading of the images."""
-    _ours.on = True
+    """For hscbench's own reading."""
+    before, _ours.on = getattr(_ours, "on", False), True
     try:
         yield
     finally:
-        _ours.on = False
+        _ours.on = before
 
 
-def files_read(results: Path) -> list[Path]:
-    """Those that are not Python's, a library's, the system's, a cache's or our own `results`."""
-    if not _read:
-        return []
-    others = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), PACKAGE, results]
+def _state(path: Path) -> str:
+    """Of whatever a link leads to today. A folder's is the names in it."""
+    if path.is_dir():
+        names = {each.name for each in path.iterdir() if not is_hidden(each.name)}
+        return digest(sorted(names - {RESULTS.name, "__pycache__"}))
+    is_small = path.is_file() and path.stat().st_size < _LARGE_FILE
+    return file_sha256(path) if is_small else stamp(path)
+
+
+def are_unchanged(states: dict[str, str]) -> bool:
+    with unwatched():
+        return all(_state(Path(name)) == state for name, state in states.items())
+
+
+def files_read() -> dict[str, str]:
+    """The state of those that are not Python's, a library's, the system's or a cache's.
+
+    Those inside the project are named from its folder, so that a copy of it watches its own.
+    """
+    if not watch_reading.cache_info().currsize:
+        return {}
+    others = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), PACKAGE, _START / ".snakemake"]
     others += ["/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share", Path.home() / ".cache"]
     others += [folder for folder in sys.path if folder.endswith("-packages")]
     others += filter(None, [os.environ.get("NUMBA_CACHE_DIR")])
-    skipped = tuple(f"{Path(str(folder)).resolve()}{os.sep}" for folder in others)
-    imported = {
-        vars(each).get("__file__")
-        for each in list(sys.modules.values())
-        if hasattr(each, "__dict__")
-    }
-    names = {
-        name
-        for name in (_read - _written) | imported
-        if isinstance(name, str) and not name.endswith(".pyc")
-    }
-    files = {Path(name).resolve() for name in names if not name.startswith(skipped)}
-    return sorted(file for file in files if not str(file).startswith(skipped) and file.is_file())
+    skipped = tuple(f"{os.path.realpath(str(folder))}{os.sep}" for folder in others)
+    modules = [each for name, each in list(sys.modules.items()) if not name.startswith("__m")]
+    sources = {getattr(each, "__dict__", {}).get("__file__") for each in modules}
+    imported = {_START / f for f in sources if isinstance(f, str) and not f.startswith(skipped)}
+    made = _written | {file.parent for file in _written}
+    with unwatched():
+        return {
+            str(path.relative_to(_START) if path.is_relative_to(_START) else path): _state(path)
+            for path in sorted((_read - made) | imported)
+            if not f"{path.resolve()}{os.sep}".startswith(skipped)
+        }

@@ -6,7 +6,7 @@ import math
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 RESULTS = Path("results")
 UNDEFINED = "n/a"
+# Each is called with a finished file and the name that it is about to take.
+before_writing: list[Callable[[Path, Path], None]] = []
 
 # A spreadsheet would run such a cell as a formula; an apostrophe before it makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -49,6 +51,8 @@ def whole(path: Path) -> Iterator[Path]:
     """A place to write a file, which takes the name `path` only once it is complete."""
     with scratch_for(path) as partial:
         yield partial
+        for listener in before_writing:
+            listener(partial, path)
         partial.replace(path)
 
 

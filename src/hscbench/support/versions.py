@@ -3,18 +3,40 @@
 import platform
 import re
 import sys
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-_PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
-_MODULES = """hscbench numpy scipy numba llvmlite pandas matplotlib seaborn tifffile imagecodecs
-    torch transformers""".split()  # noqa: SIM905
+from hscbench.support.reading import unwatched
+
+_MODULES = "hscbench numpy scipy numba llvmlite pandas matplotlib seaborn tifffile imagecodecs "
+_MODULES += "torch transformers timm onnxruntime evoc pynndescent"
+_PACKAGES = {name: name for name in _MODULES.split()} | {
+    "sklearn": "scikit-learn",
+    "skimage": "scikit-image",
+    "PIL": "pillow",
+    "graspologic_native": "graspologic-native",
+    "umap": "umap-learn",
+    "finch": "finch-clust",
+}
+
+
+@cache
+def installed_versions() -> dict[str, str]:
+    """Of the libraries that a result may depend on."""
+    versions = {}
+    with unwatched():
+        for package in _PACKAGES.values():
+            with suppress(PackageNotFoundError):
+                versions[package] = version(package)
+    return versions
 
 
 def loaded_versions() -> dict[str, str]:
-    """Of the libraries that this process has imported."""
-    loaded = [name for name in (*_MODULES, *_PACKAGES) if name in sys.modules]
-    versions = {_PACKAGES.get(name, name): str(sys.modules[name].__version__) for name in loaded}
+    """Of those that this process has imported."""
+    loaded = {package for module, package in _PACKAGES.items() if module in sys.modules}
+    versions = {name: number for name, number in installed_versions().items() if name in loaded}
     return {"python": platform.python_version()} | versions
 
 

@@ -9,7 +9,7 @@ from hscbench.clustering.hsc_plus._views import NEIGHBOURS, Neighbours, find_nei
 from hscbench.support.groups import group_means, without_gaps
 
 SMALLEST = 3
-LEAK = 0.15  # a group is closed if no more than this share of its mutual ties leave it
+LEAK = 0.15  # a group is closed if no more than this share of its mutual edges leave it
 PLACES_INSIDE = 0.7  # and it holds this share of the places in their lists that it could fill
 SIZE_SPREAD = 3
 TIGHT, APART = 0.25, 2  # in typical distances to the nearest neighbour
@@ -39,18 +39,18 @@ def fold_bursts(
 def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -> np.ndarray:
     """Groups whose members have each other as neighbours; every other node is a group of one.
 
-    Each group joins the one that it is most tied to, round after round, until it is closed.
+    Each group joins the one that it has the most weight to, round after round, until it is closed.
     """
     n, count = neighbours.shape
     # A small burst's lists run on to other photos, but those lie far outside its own spacing.
     near = distances <= 2 * distances[neighbours, SMALLEST]
     ranks = from_lists(neighbours, near * (1 - np.arange(count) / count))
-    ties = open_ties = csr_array(ranks * ranks.T)
+    edges = open_edges = csr_array(ranks * ranks.T)
     groups, closed = np.arange(n), np.zeros(n, bool)
-    while open_ties.nnz:
-        joined = _join_strongest(open_ties)
-        groups, ties = joined[groups], contract(ties, joined)
-        sizes, inside = np.bincount(groups), ties.diagonal()
+    while open_edges.nnz:
+        joined = _join_strongest(open_edges)
+        groups, edges = joined[groups], contract(edges, joined)
+        sizes, inside = np.bincount(groups), edges.diagonal()
         places = np.arange(count) < sizes[groups, None] - 1
         filled = np.bincount(groups, (places & (groups[neighbours] == groups[:, None])).sum(axis=1))
         # A large region leaks little anyway, so the allowance shrinks with size.
@@ -58,21 +58,25 @@ def closed_groups(neighbours: np.ndarray, distances: np.ndarray, largest: int) -
         closed = (
             (sizes >= SMALLEST)
             & (sizes <= largest)
-            & (inside >= (1 - leak) * ties.sum(axis=1))
+            & (inside >= (1 - leak) * edges.sum(axis=1))
             & (filled >= PLACES_INSIDE * sizes * np.minimum(sizes - 1, count))
         )
         growing = diags_array(~closed & (sizes < largest), dtype=float)
-        open_ties = csr_array(growing @ (ties - diags_array(inside)) @ growing)
+        open_edges = csr_array(growing @ (edges - diags_array(inside)) @ growing)
     return _only(closed, groups)
 
 
-def _join_strongest(ties: csr_array) -> np.ndarray:
-    """The groups that form when each node joins the one that it is most tied to."""
-    counts = np.diff(ties.indptr)
-    rows, tied = np.repeat(np.arange(len(counts)), counts), counts > 0
-    strongest = np.repeat(np.maximum.reduceat(ties.data, ties.indptr[:-1][tied]), counts[tied])
-    chosen = ties.data == strongest
-    links = csr_array((ties.data[chosen], (rows[chosen], ties.indices[chosen])), shape=ties.shape)
+def _join_strongest(edges: csr_array) -> np.ndarray:
+    """The groups that form when each node joins the one that it has the most weight to."""
+    counts = np.diff(edges.indptr)
+    rows, has_edges = np.repeat(np.arange(len(counts)), counts), counts > 0
+    strongest = np.repeat(
+        np.maximum.reduceat(edges.data, edges.indptr[:-1][has_edges]), counts[has_edges]
+    )
+    chosen = edges.data == strongest
+    links = csr_array(
+        (edges.data[chosen], (rows[chosen], edges.indices[chosen])), shape=edges.shape
+    )
     return connected_components(links, directed=False)[1]
 
 

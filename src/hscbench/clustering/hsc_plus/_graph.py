@@ -13,62 +13,62 @@ from hscbench.support.strips import map_strips
 
 RANK_OFFSET = 2
 DISTANCE_DECAY = 3
-MUTUAL = 3  # how much more a tie counts if both ends list each other
+MUTUAL = 3  # how much more an edge counts if both ends list each other
 
 
 class Graph:
     """Symmetric weights that sum to 1. A node's volume is the weight that it holds."""
 
-    def __init__(self, ties: csr_array, volumes: np.ndarray | None = None) -> None:
+    def __init__(self, edges: csr_array, volumes: np.ndarray | None = None) -> None:
         if volumes is None:
-            volumes = (ties @ np.ones(ties.shape[0], ties.dtype)).astype(float)
+            volumes = (edges @ np.ones(edges.shape[0], edges.dtype)).astype(float)
             total = volumes.sum() or 1
-            ties.data /= total
+            edges.data /= total
             volumes /= total
-        self.ties, self.volumes = ties, volumes
+        self.edges, self.volumes = edges, volumes
 
     def __len__(self) -> int:
         return len(self.volumes)
 
     def contract(self, groups: np.ndarray) -> Graph:
         """The graph between groups, with the weight inside each on its diagonal."""
-        return Graph(contract(self.ties, groups), np.bincount(groups, self.volumes))
+        return Graph(contract(self.edges, groups), np.bincount(groups, self.volumes))
 
-    def links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Both ends and the weight of each tie between different nodes, in both directions."""
-        ties = self.ties.tocoo()
-        between = ties.row != ties.col
-        return ties.row[between], ties.col[between], ties.data[between]
+    def edge_list(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Both ends and the weight of each edge between different nodes, in both directions."""
+        edges = self.edges.tocoo()
+        between = edges.row != edges.col
+        return edges.row[between], edges.col[between], edges.data[between]
 
     def walk(self, values: np.ndarray, steps: int) -> np.ndarray:
         """Each node's mean of `values`, over the nodes at which a random walk from it ends."""
-        ties = self.ties
+        edges = self.edges
         for _ in range(steps):
-            step = partial(_step, ties.indptr, ties.indices, ties.data, values)
+            step = partial(_step, edges.indptr, edges.indices, edges.data, values)
             values = map_strips(step, np.arange(len(self)), height=4096)
         return values
 
     def share_inside(self, labels: np.ndarray) -> np.ndarray:
-        """The share of each node's weight that lies in its own cluster; 1 if it has no ties."""
-        return _share_inside(self.ties.indptr, self.ties.indices, self.ties.data, labels)
+        """The share of each node's weight that lies in its own cluster; 1 if it has no edges."""
+        return _share_inside(self.edges.indptr, self.edges.indices, self.edges.data, labels)
 
 
 def neighbour_graph(
-    lists: Sequence[Neighbours], shares: Sequence[float], islands: np.ndarray
+    lists: Sequence[Neighbours], shares: Sequence[float], components: np.ndarray
 ) -> Graph:
-    """Ties from each view's lists of neighbours. None joins two islands."""
+    """Edges from each view's lists of neighbours. None joins two components."""
 
     def one_way(view: int) -> csr_array:
         indices, distances = lists[view]
         by_rank = rank_weights(distances)
         weights = _with_mutual_bonus(indices.astype(np.int32), shares[view] * by_rank, MUTUAL)
-        if islands.any():
-            weights *= islands[indices] == islands[:, None]
+        if components.any():
+            weights *= components[indices] == components[:, None]
         return from_lists(indices, weights)
 
     first, *others = thread_map(one_way, range(len(lists)))
-    ties = sum(others, first)
-    return Graph(csr_array(ties + ties.T))
+    edges = sum(others, first)
+    return Graph(csr_array(edges + edges.T))
 
 
 def rank_weights(distances: np.ndarray) -> np.ndarray:
@@ -110,11 +110,11 @@ def _with_mutual_bonus(indices: np.ndarray, by_rank: np.ndarray, bonus: float) -
     return weights
 
 
-def contract(ties: csr_array, groups: np.ndarray) -> csr_array:
+def contract(edges: csr_array, groups: np.ndarray) -> csr_array:
     """The weights between groups, with the weight inside each on the diagonal."""
     count = groups.max() + 1
     order = np.argsort(groups, kind="stable")
-    parts = _contract(ties.indptr, ties.indices, ties.data, groups.astype(np.intp), order, count)
+    parts = _contract(edges.indptr, edges.indices, edges.data, groups.astype(np.intp), order, count)
     return csr_array(parts, shape=(count, count))
 
 

@@ -1,7 +1,7 @@
-"""Communities by the Leiden algorithm (Traag, Waltman and van Eck, 2019), at any price of size.
+"""Communities by the Leiden algorithm (Traag, Waltman and van Eck, 2019), at any penalty of size.
 
-A partition's loss is the weight between its clusters, plus a price for each that grows with its
-volume. Libraries fix that price at the volume squared, which cuts large classes in pieces.
+A partition's loss is the weight between its clusters, plus a penalty for each that grows with its
+volume. Libraries fix that penalty at the volume squared, which cuts large classes in pieces.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ FREELY, WITHIN_PARENTS, KEEPING_ALL = range(3)
 ROUNDING = 1e-5  # of a node's volume; a move must gain more, or two could undo each other for ever
 
 
-class Price(NamedTuple):
+class Penalty(NamedTuple):
     """A cluster costs resolution × volume^(1 + 2^−roots). With no roots, that is modularity."""
 
     resolution: float
@@ -24,22 +24,22 @@ class Price(NamedTuple):
 
 
 @kernel(inline="always")
-def cost(price: Price, volume: Any) -> Any:
+def cost(penalty: Penalty, volume: Any) -> Any:
     factor = volume
-    for _ in range(price.roots):
+    for _ in range(penalty.roots):
         factor = np.sqrt(factor)
-    return price.resolution * volume * factor
+    return penalty.resolution * volume * factor
 
 
-def loss(graph: Graph, labels: np.ndarray, price: Price) -> float:
-    """The weight between clusters, plus their prices."""
+def loss(graph: Graph, labels: np.ndarray, penalty: Penalty) -> float:
+    """The weight between clusters, plus their penalties."""
     clusters = graph.contract(labels)
-    return float(clusters.links()[2].sum(dtype=float) + cost(price, clusters.volumes).sum())
+    return float(clusters.edge_list()[2].sum(dtype=float) + cost(penalty, clusters.volumes).sum())
 
 
 def leiden(
     graph: Graph,
-    price: Price,
+    penalty: Penalty,
     rng: np.random.Generator,
     passes: int,
     start: np.ndarray | None = None,
@@ -49,8 +49,8 @@ def leiden(
     for _ in range(passes):
         level, node_of = graph, np.arange(len(graph))
         while True:
-            labels = move_nodes(level, labels, price, rng, FREELY)
-            parts = move_nodes(level, labels, price, rng, WITHIN_PARENTS)
+            labels = move_nodes(level, labels, penalty, rng, FREELY)
+            parts = move_nodes(level, labels, penalty, rng, WITHIN_PARENTS)
             if parts.max() + 1 == len(level):
                 break
             parents = np.empty(parts.max() + 1, np.intp)
@@ -61,7 +61,7 @@ def leiden(
 
 
 def move_nodes(
-    graph: Graph, labels: np.ndarray, price: Price, rng: np.random.Generator, how: int
+    graph: Graph, labels: np.ndarray, penalty: Penalty, rng: np.random.Generator, how: int
 ) -> np.ndarray:
     """Labels after moving nodes, one at a time, to the cluster where each lowers the loss most.
 
@@ -69,8 +69,10 @@ def move_nodes(
     nodes, and lets each that is still alone join a part of its own cluster.
     """
     moved = np.arange(len(graph)) if how == WITHIN_PARENTS else labels.copy()
-    ties, queue = graph.ties, rng.permutation(len(graph))
-    _move(ties.indptr, ties.indices, ties.data, graph.volumes, price, queue, how, labels, moved)
+    edges, queue = graph.edges, rng.permutation(len(graph))
+    _move(
+        edges.indptr, edges.indices, edges.data, graph.volumes, penalty, queue, how, labels, moved
+    )
     return without_gaps(moved)
 
 
@@ -80,7 +82,7 @@ def _move(
     columns: np.ndarray,
     weights: np.ndarray,
     volumes: np.ndarray,
-    price: Price,
+    penalty: Penalty,
     queue: np.ndarray,
     how: int,
     parents: np.ndarray,
@@ -109,14 +111,14 @@ def _move(
                 count += pull[label] == 0
                 pull[label] += 2 * weights[edge]
         totals[own] = 0 if alone else max(totals[own] - volume, 0)
-        best, most = own, pull[own] + ROUNDING * volume - _extra_cost(price, totals[own], volume)
+        best, most = own, pull[own] + ROUNDING * volume - _extra_cost(penalty, totals[own], volume)
         for label in met[:count]:
             if pull[label] > most:
-                gain = pull[label] - _extra_cost(price, totals[label], volume)
+                gain = pull[label] - _extra_cost(penalty, totals[label], volume)
                 if gain > most:
                     best, most = label, gain
             pull[label] = 0
-        if how == FREELY and not alone and most < -cost(price, volume):
+        if how == FREELY and not alone and most < -cost(penalty, volume):
             best = unused.pop()
         labels[node] = best
         totals[best] += volume
@@ -132,5 +134,5 @@ def _move(
 
 
 @kernel(inline="always")
-def _extra_cost(price: Price, total: float, volume: float) -> float:
-    return cost(price, total + volume) - cost(price, total)
+def _extra_cost(penalty: Penalty, total: float, volume: float) -> float:
+    return cost(penalty, total + volume) - cost(penalty, total)

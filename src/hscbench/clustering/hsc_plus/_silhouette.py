@@ -3,8 +3,8 @@
 import numpy as np
 
 from hscbench.clustering.hsc_plus._graph import Graph
-from hscbench.clustering.hsc_plus._views import unit_rows
 from hscbench.support.groups import group_sums
+from hscbench.support.linear_algebra import unit_rows
 from hscbench.support.strips import map_strips
 
 JUDGES = 4000  # the rows whose silhouettes are averaged

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hscbench.clustering.hsc_plus._graph import neighbour_graph
-from hscbench.clustering.hsc_plus._leiden import Price, leiden, loss
+from hscbench.clustering.hsc_plus._leiden import Penalty, leiden, loss
 from hscbench.clustering.hsc_plus._views import FLAT_BELOW, Neighbours, clipped, find_neighbours
 from hscbench.support.groups import group_means, without_gaps
 from hscbench.support.parallel import thread_map
@@ -11,7 +11,7 @@ from hscbench.support.parallel import thread_map
 FEWEST_ROWS = 12  # fewer say nothing
 FIRST_SAMPLE = 2000
 LISTED = 10
-PRICES = Price(0.2), Price(0.6)  # one that shows two or three classes, and one for more
+PENALTIES = Penalty(0.2), Penalty(0.6)  # one that shows two or three classes, and one for more
 MARGIN = 0.08  # plus 1/√n, for chance
 VALLEY = 2.5  # how many times denser than a valley the peaks beside it are
 
@@ -40,11 +40,13 @@ def _parts_more_easily(rows: np.ndarray, rng: np.random.Generator) -> bool:
 def _least_losses(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     neighbours = find_neighbours(rows, "euclidean", count=LISTED)
     graph = neighbour_graph([neighbours], [1], np.zeros(len(rows), np.intp))
-    return np.array([loss(graph, leiden(graph, price, rng, passes=2), price) for price in PRICES])
+    return np.array(
+        [loss(graph, leiden(graph, penalty, rng, passes=2), penalty) for penalty in PENALTIES]
+    )
 
 
 def join_without_valleys(
-    neighbours: Neighbours, islands: np.ndarray, labels: np.ndarray
+    neighbours: Neighbours, components: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:
     """Join clusters across each border, the densest first, unless it is a valley between peaks.
 
@@ -57,7 +59,9 @@ def join_without_valleys(
     peaks = group_means(radii[:, None], labels)[:, 0]
     # Two clusters have a border where a row of one is early in a list of the other.
     early = indices[:, : indices.shape[1] * 2 // 5 + 1]
-    a, rank = np.nonzero((labels[early] != labels[:, None]) & (islands[early] == islands[:, None]))
+    a, rank = np.nonzero(
+        (labels[early] != labels[:, None]) & (components[early] == components[:, None])
+    )
     b = indices[a, rank]
     sides = np.sort([labels[a], labels[b]], axis=0)
     pairs, border = np.unique(sides[0] * len(peaks) + sides[1], return_inverse=True)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
 
 from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.distances.registry import METRICS
+from hscbench.support.linear_algebra import leading_components, unit_rows
 from hscbench.support.strips import map_strips
 
 NEIGHBOURS = 25
@@ -53,7 +53,7 @@ def is_flat(X: np.ndarray, metric: str) -> bool:
 
 @dataclass
 class MetricView:
-    """Takes rows to where they are compared. The learnt view starts from the same main axes."""
+    """Takes rows to where they are compared. The learnt view starts from the same components."""
 
     given_metric: str
     rooted: bool
@@ -73,14 +73,12 @@ class MetricView:
         rows = ((rows - centre) / np.maximum(unit, lengths / FARTHEST)).astype(np.float32)
         if rows.shape[1] <= AXES:
             return cls(metric, rooted, centre, unit, np.eye(rows.shape[1]))
-        axes = randomized_svd(
-            rows, min(AXES, len(rows)), n_iter=2, power_iteration_normalizer="LU", random_state=0
-        )[2]
+        _, axes = leading_components(rows, AXES, "LU")
         return cls(metric, rooted, centre, unit, axes.T)
 
     @property
     def on_axes(self) -> bool:
-        """Whether turning the rows keeps their distances, so that the main axes can stand in."""
+        """Whether turning the rows keeps their distances, so that components can stand in."""
         return METRICS[self.given_metric].rotatable
 
     @property
@@ -97,7 +95,7 @@ class MetricView:
         return map_strips(strip, chosen)
 
     def coordinates(self, rows: np.ndarray) -> np.ndarray:
-        """Transformed rows along the main axes."""
+        """Transformed rows along the principal components."""
         return rows if self.on_axes else map_strips(self._project, rows)
 
     def _project(self, rows: np.ndarray) -> np.ndarray:
@@ -124,11 +122,6 @@ def _euclidean_form(rows: np.ndarray, metric: str) -> np.ndarray:
     if traits.histogram:
         rows = np.sqrt(rows)
     return unit_rows(rows) if traits.angular or traits.normalised else rows
-
-
-def unit_rows(rows: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=float))[:, None]
-    return rows / np.where(lengths > 0, lengths, 1).astype(rows.dtype)
 
 
 def learnt_view(coordinates: np.ndarray, neighbours: Neighbours) -> np.ndarray:

@@ -13,8 +13,8 @@ from hscbench.clustering.base import (
     check_needs_vectors,
     in_order_of_appearance,
 )
-from hscbench.clustering.hsc_plus._collection import Collection
 from hscbench.clustering.hsc_plus._copies import distinct_rows
+from hscbench.clustering.hsc_plus._partitioner import Partitioner
 from hscbench.clustering.hsc_plus._views import SAMPLE, MetricView, find_neighbours
 from hscbench.clustering.hsc_plus.hierarchy import Hierarchy
 from hscbench.distances.vectors import as_vectors
@@ -45,7 +45,7 @@ class HSCPlus(Clusterer):
         Each row's cluster, numbered from 0 by first members.
     n_clusters_ : int
     confidence_ : ndarray of shape (n,)
-        The share of each row's ties that lie in its own cluster, from 0 to 1.
+        The share of each row's edges that lie in its own cluster, from 0 to 1.
     hierarchy_ : Hierarchy
         The tree above and below the clusters: `hierarchy_.cut(k)`, `hierarchy_.linkage`.
 
@@ -76,7 +76,7 @@ class HSCPlus(Clusterer):
             distinct, row_of = distinct_rows(X, rng)
             self._view = MetricView.fit(X, X[distinct[:SAMPLE]], self.metric)
             self._known = self._view.transform(X, distinct)
-            found = Collection(self._known, np.bincount(row_of), self._view, self.n_clusters, rng)
+            found = Partitioner(self._known, np.bincount(row_of), self._view, self.n_clusters, rng)
             node_of = found.node_of[row_of]
             labels = found.cluster()
         self.labels_ = in_order_of_appearance(labels[node_of])

@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster
 
 from hscbench.clustering.base import in_order_of_appearance
-from hscbench.clustering.hsc_plus._collection import Collection
 from hscbench.clustering.hsc_plus._graph import Graph
+from hscbench.clustering.hsc_plus._partitioner import Partitioner
 from hscbench.clustering.hsc_plus._views import find_neighbours
 from hscbench.errors import InputError
 from hscbench.support.groups import group_means, without_gaps
 
 # Of a merge, in the order in which they are made.
-INSIDE_TIED, INSIDE_UNTIED, BETWEEN_TIED, BETWEEN_UNTIED = range(4)
+INSIDE_ADJACENT, INSIDE_APART, BETWEEN_ADJACENT, BETWEEN_APART = range(4)
 
 
 class Hierarchy:
     """Small groups of rows, merged two at a time. One level of the tree is the fitted clusters.
 
-    Groups with the most ties for their sizes merge first, and those without ties by their means.
+    Groups with the most edges for their sizes merge first, and those without edges by their means.
 
     Attributes
     ----------
@@ -38,12 +38,12 @@ class Hierarchy:
     [0, 0, 1, 1, 2, 2]
     """
 
-    def __init__(self, collection: Collection, labels: np.ndarray, node_of: np.ndarray) -> None:
+    def __init__(self, found: Partitioner, labels: np.ndarray, node_of: np.ndarray) -> None:
         # A small group that lies in two clusters makes two leaves.
-        codes, leaves = np.unique(collection.groups + len(labels) * labels, return_inverse=True)
+        codes, leaves = np.unique(found.groups + len(labels) * labels, return_inverse=True)
         self.leaves, self._clusters = leaves[node_of], codes // len(labels)
-        self._graph = collection.graph.contract(leaves)
-        self._means = group_means(collection.coordinates, leaves)
+        self._graph = found.graph.contract(leaves)
+        self._means = group_means(found.coordinates, leaves)
 
     def cut(self, n_clusters: int) -> NDArray[np.intp]:
         """Each row's cluster at the level that has so many, from 1 to m."""
@@ -58,7 +58,7 @@ class Hierarchy:
     @cached_property
     def linkage(self) -> NDArray[np.float64]:
         merging = _Merging(self._graph, self._means, self._clusters)
-        for stage in (INSIDE_TIED, INSIDE_UNTIED, BETWEEN_TIED, BETWEEN_UNTIED):
+        for stage in (INSIDE_ADJACENT, INSIDE_APART, BETWEEN_ADJACENT, BETWEEN_APART):
             while merging.merge_round(stage):
                 pass
         return merging.linkage()
@@ -72,7 +72,7 @@ class _Merging:
         self.leaves = len(graph)
         self.names = np.arange(self.leaves)  # of the nodes that are left, in the order made
         self.children: list[tuple[int, int]] = []
-        self.levels = [(INSIDE_TIED, -np.inf)] * self.leaves
+        self.levels = [(INSIDE_ADJACENT, -np.inf)] * self.leaves
 
     def merge_round(self, stage: int) -> bool:
         a, b, gaps = self._offers(stage)
@@ -96,9 +96,9 @@ class _Merging:
 
     def _offers(self, stage: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The pairs that may merge at this stage, and how far apart each is."""
-        clusters = self.clusters if stage < BETWEEN_TIED else np.zeros_like(self.clusters)
-        if stage in (INSIDE_TIED, BETWEEN_TIED):
-            a, b, weights = self.graph.links()
+        clusters = self.clusters if stage < BETWEEN_ADJACENT else np.zeros_like(self.clusters)
+        if stage in (INSIDE_ADJACENT, BETWEEN_ADJACENT):
+            a, b, weights = self.graph.edge_list()
             allowed = (a < b) & (clusters[a] == clusters[b])
             gaps = self.graph.volumes[a] * self.graph.volumes[b] / weights
             return a[allowed], b[allowed], gaps[allowed]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from hscbench.clustering.base import Clusterer
 from hscbench.clustering.peers._library import without_noise
 
-_FEWEST_DIMENSIONS = 16  # it starts from up to 15 main axes; zeros change no distance
+_FEWEST_DIMENSIONS = 16  # it starts from up to 15 principal components; zeros change no distance
 
 
 class Evoc(Clusterer):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hscbench.clustering.affinity import Graph
+from hscbench.clustering.affinity import AffinityMatrix
 from hscbench.clustering.base import check_choice
 from hscbench.clustering.spectral._eigen import LAPLACIANS, smoothest
 
@@ -23,7 +23,7 @@ def bisect(
 ) -> np.ndarray:
     """Which of `points` are on one side. A point that is listed again counts as a copy."""
     nodes, node_of, counts = np.unique(points, return_inverse=True, return_counts=True)
-    graph = Graph(distances, sigma, nodes, counts)
+    graph = AffinityMatrix(distances, sigma, nodes, counts)
     components = graph.components()
     if components.any():
         return components[node_of] == 0
@@ -38,7 +38,7 @@ def bisect(
     return order.argsort()[node_of] <= last
 
 
-def _normalised_cuts(graph: Graph, order: np.ndarray) -> np.ndarray:
+def _normalised_cuts(graph: AffinityMatrix, order: np.ndarray) -> np.ndarray:
     """The normalised cut after each node of `order` but the last."""
     volume_before, volume_after = _sums_each_side((graph.counts * graph.degrees)[order])
     before, after = _sums_each_side(graph.cut_changes(order))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import eigh, eigh_tridiagonal
 
-from hscbench.clustering.affinity import Graph
+from hscbench.clustering.affinity import AffinityMatrix
 from hscbench.support.memory import require_memory
 
 LAPLACIANS = ("normalized", "unnormalized")
@@ -26,7 +26,7 @@ type Eigenpairs = tuple[np.ndarray, np.ndarray]  # ascending values, and a vecto
 
 
 def smoothest(
-    graph: Graph, components: np.ndarray, count: int, laplacian: str = "normalized"
+    graph: AffinityMatrix, components: np.ndarray, count: int, laplacian: str = "normalized"
 ) -> Eigenpairs:
     """The `count` least λ, and their y in rows. The first are the components' indicators.
 
@@ -64,7 +64,7 @@ def smoothest(
     return values, y
 
 
-def node_masses(graph: Graph, laplacian: str) -> np.ndarray:
+def node_masses(graph: AffinityMatrix, laplacian: str) -> np.ndarray:
     """B's diagonal, for one copy. A node without edges is its own component, so any mass does."""
     if laplacian == "normalized":
         return np.where(graph.degrees > 0, graph.degrees, 1.0)
@@ -134,7 +134,9 @@ def _solve_densely(matrix: np.ndarray, known: np.ndarray, wanted: int) -> Eigenp
     return values, vectors.T
 
 
-def _mend_faint_entries(graph: Graph, values: np.ndarray, z: np.ndarray, y: np.ndarray) -> None:
+def _mend_faint_entries(
+    graph: AffinityMatrix, values: np.ndarray, z: np.ndarray, y: np.ndarray
+) -> None:
     """Compute outliers' entries again from their neighbours', by (1 − λ) y = D⁻¹W y.
 
     y is z over the root of the degree, which blows up z's rounding error where that is tiny.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from hscbench.clustering.affinity import Graph
+from hscbench.clustering.affinity import AffinityMatrix
 from hscbench.clustering.base import (
     Clusterer,
     in_order_of_appearance,
@@ -22,6 +22,7 @@ from hscbench.clustering.spectral.sigma import (
     distortion_candidates,
     first_copies,
 )
+from hscbench.support.linear_algebra import unit_rows
 from hscbench.support.parallel import one_blas_thread, one_openmp_thread, thread_map
 
 RESTARTS = 10
@@ -102,7 +103,9 @@ class NJW(Clusterer):
             sigmas = [choose_sigma(self.sigma, distances, X.shape[1])]
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=RESTARTS)
         with one_blas_thread():
-            solutions = (self._solve(Graph(distances, s, nodes, counts), s, seeds) for s in sigmas)
+            solutions = (
+                self._solve(AffinityMatrix(distances, s, nodes, counts), s, seeds) for s in sigmas
+            )
             best = min(solutions, key=lambda solution: solution.distortion)
         self.labels_ = in_order_of_appearance(best.labels[node_of])
         self.eigenvalues_ = best.eigenvalues
@@ -111,13 +114,15 @@ class NJW(Clusterer):
         self.sigma_ = float(np.median(best.sigma))
         return self
 
-    def _solve(self, graph: Graph, sigma: float | np.ndarray, seeds: np.ndarray) -> _Solution:
+    def _solve(
+        self, graph: AffinityMatrix, sigma: float | np.ndarray, seeds: np.ndarray
+    ) -> _Solution:
         k, components = self.n_clusters, graph.components()
         pieces, labels = components.max() + 1, np.minimum(components, k - 1)
         values, y = smoothest(graph, labels, k)
         eigenvectors = (y * np.sqrt(node_masses(graph, "normalized"))).T
         embedding = (y / np.abs(y).max(axis=0)).T  # an outlier's squares could overflow
-        embedding /= np.linalg.norm(embedding, axis=1, keepdims=True)
+        embedding = unit_rows(embedding)
         if pieces < k:
             labels, distortion = _best_k_means(embedding, graph.counts, seeds)
         else:

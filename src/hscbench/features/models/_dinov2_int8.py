@@ -14,7 +14,13 @@ from typing import Any
 import numpy as np
 
 from hscbench.datasets.images.reader import read_image
-from hscbench.features.models._onnx_graph import INPUT, RUNTIME, Graph, largest_weight, session_of
+from hscbench.features.models._onnx_graph import (
+    INPUT,
+    RUNTIME,
+    OnnxBuilder,
+    largest_weight,
+    session_of,
+)
 from hscbench.features.models.network import Network
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.parallel import one_blas_thread
@@ -67,7 +73,7 @@ def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
     return met
 
 
-class _Translation(Graph):
+class _Translation(OnnxBuilder):
     def __init__(self, module: Any, pixels: Any, largest: int) -> None:
         super().__init__(largest)
         self.module, self.met = module, _inputs_met(module, pixels)

@@ -23,7 +23,7 @@ def _rounded(weight: np.ndarray, samples: np.ndarray, largest: int) -> np.ndarra
     return rounded
 
 
-class Graph:
+class OnnxBuilder:
     def __init__(self, largest_weight: int) -> None:
         self._largest = largest_weight
         self._nodes: list[Any] = []
@@ -78,6 +78,6 @@ def session_of(graph: bytes) -> Any:
 def largest_weight() -> int:
     """127 where this processor sums such products exactly. Without VNNI, x86 adds pairs of them in
     16 bits, which hold no more than 64 allows."""
-    graph, ones = Graph(127), np.ones((64, 64), np.float32)
+    graph, ones = OnnxBuilder(127), np.ones((64, 64), np.float32)
     session = session_of(graph.serialised(graph.affine(INPUT, ones, 0 * ones[0], ones)))
     return 127 if np.allclose(session.run(None, {INPUT: ones})[0], len(ones), rtol=1e-3) else 64

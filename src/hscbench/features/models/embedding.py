@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hscbench.features.models.network import Network, load_network
+from hscbench.support.linear_algebra import unit_rows
 from hscbench.support.parallel import thread_map
 
 _ONE_BATCH_AT_A_TIME = threading.Lock()  # the model and PyTorch's thread count are shared
@@ -43,8 +44,7 @@ def unit_vectors(
         else:
             by_shape = groupby(thread_map(network.prepare, images), np.shape)
             parts = [run(np.concatenate([*alike])) for _, alike in by_shape]
-    vectors = np.concatenate(parts)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+    return unit_rows(np.concatenate(parts))
 
 
 def embed(image: NDArray[np.uint8], model: str, revision: str | None = None) -> NDArray[np.float32]:

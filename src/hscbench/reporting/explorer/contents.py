@@ -10,11 +10,13 @@ from scipy.cluster.hierarchy import dendrogram
 from scipy.optimize import linear_sum_assignment
 
 from hscbench.clustering.method import Pair
+from hscbench.clustering.runs import Runs
 from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.evaluation import geometry, oddities
 from hscbench.evaluation.layout import graph_layout
 from hscbench.evaluation.scores import contingency
 from hscbench.evaluation.truth import Truth
+from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.reporting.section import Explorer
 from hscbench.support.groups import group_means
 
@@ -23,7 +25,7 @@ MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
 _MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
 _STEPS = 1000  # along a side of the map
 
-type Graph = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
+type Neighbours = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
 
 
 @dataclass
@@ -86,7 +88,7 @@ def partition(
     return Partition(*pair, labels.tolist(), typicality.tolist(), matching, _tree(centres, metric))
 
 
-def neighbours_of(X: np.ndarray, metric: str) -> Graph:
+def neighbours_of(X: np.ndarray, metric: str) -> Neighbours:
     return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric, exact=False)
 
 
@@ -94,7 +96,7 @@ def flat_map(X: np.ndarray, neighbours: np.ndarray) -> list[list[int]]:
     return np.rint(_STEPS * graph_layout(X, neighbours).T).astype(int).tolist()
 
 
-def oddities_of(graphs: dict[str, Graph], truth: Truth) -> tuple[Oddities, np.ndarray]:
+def oddities_of(graphs: dict[str, Neighbours], truth: Truth) -> tuple[Oddities, np.ndarray]:
     """All but the near-duplicates, and the images that need a closer look. The best feature's
     graph comes first."""
     if not graphs:
@@ -112,6 +114,28 @@ def oddities_of(graphs: dict[str, Graph], truth: Truth) -> tuple[Oddities, np.nd
     return Oddities(feature, None, [*outliers.items()], np.c_[rows, classes].tolist()), np.array(
         wanted
     )
+
+
+def contents_of(
+    ids: list[str], truth: Truth, runs: Runs, features: dict[str, tuple[np.ndarray, str]]
+) -> tuple[Contents, np.ndarray]:
+    """`runs` come best first, and each feature with its metric. Also returns the images that
+    need a closer look."""
+    mapped, clustered = geometry.sample_rows(len(ids), MOST_THUMBNAILS), [p.feature for p in runs]
+    graphs, maps = {}, {}
+    for name in [each for each in dict.fromkeys([*clustered, *features]) if each in features]:
+        X, metric = features[name]
+        graphs[name] = graph = neighbours_of(X, metric)
+        if name in clustered:
+            graph = graph if len(mapped) == len(X) else neighbours_of(X[mapped], metric)
+            maps[name] = flat_map(X[mapped], graph[0])
+    methods = [
+        partition(pair, run.labels[0], truth, *features.get(pair.feature, (None, "")))
+        for pair, run in runs.items()
+    ]
+    odd, wanted = oddities_of(graphs, truth)
+    classes = truth.codes.tolist()
+    return Contents(ids, truth.names, classes, methods, mapped.tolist(), maps, odd), wanted
 
 
 def packed(contents: Contents, rows: list[int], pictures: list[bytes]) -> Explorer:

@@ -136,8 +136,7 @@ def _clusters(runs: Runs, pair: Pair, truth: Truth) -> tuple[Table, pd.DataFrame
 
 def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> Draft:
     if not runs:
-        tables = ["leaderboard_grid", "leaderboard", "leaderboard_clusters"]
-        return Draft.of_failures("Leaderboard", tables, ["leaderboard", "quality_time"])
+        return Draft.of_failures("Leaderboard", context)
     labelled = bool(truth.names)
     score = "ari" if labelled else "silhouette"
     table = standings(scores, score_halves(runs, truth), _blocks(scores, context))

@@ -110,7 +110,7 @@ def _finding(table: pd.DataFrame, labelled: bool) -> Section:
 
 def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> Draft:
     if not runs:
-        return Draft.of_failures("Sweeps", ["sweep"], ["sweep"])
+        return Draft.of_failures("Sweeps", context)
     scores = scores[scores["algorithm"] != CHANCE.algorithm]
     table = means(scores).reset_index()
     table["chosen"] = table["k"] == CHOSEN
