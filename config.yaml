@@ -69,7 +69,7 @@ figure_font_size: 7     # points
 figure_formats: [pdf, png]  # any of pdf, png, svg
 
 # --- The report
-thumbnails: true        # false leaves the photos out, for a report that is to be shared
+thumbnails: true        # false leaves every picture out, for results that are to be shared
 
 # --- Limits
 max_side: 512           # longer images are reduced to this; Wang's are 384
@@ -77,4 +77,4 @@ max_pixels: 200000000   # a larger image counts as unreadable
 max_files: 2000000      # in one collection
 max_unpacked_gb: 50     # from one archive
 max_memory_gb: 8        # for a method that holds n×n matrices
-shard_size:             # images in one extraction job: 500, or a fortieth of a large collection
+shard_size:             # about so many images in one extraction job: 500, or a fortieth of a large collection

@@ -1,6 +1,7 @@
 """No result is stale and no file is lost, whatever is done between runs or to them."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -100,10 +101,12 @@ def test_a_dry_run_changes_nothing_and_shows_the_stages(finished):
 
 
 def test_the_rule_graph_of_the_docs_is_the_workflows(tmp_path):
-    graph = hscbench(tmp_path, "run", "--rulegraph", "mermaid-js", "offline=false").text
-    edges = {line.strip() for line in graph.splitlines() if "-->" in line or "[" in line}
-    page = {line.strip() for line in (ROOT / "docs/workflow.md").read_text("utf-8").splitlines()}
-    assert edges and edges <= page and not (tmp_path / "results").exists()
+    graph = hscbench(tmp_path, "run", "--rulegraph", "mermaid-js").text
+    names = dict(re.findall(r"(id\d+)\[(\w+)\]", graph))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(id\d+) --> (id\d+)", graph)}
+    page = re.findall(r"  (\w+) --> (.*)", (ROOT / "docs/workflow.md").read_text("utf-8"))
+    assert edges == {(a, b) for a, others in page for b in others.split(" & ")}
+    assert not (tmp_path / "results").exists()
     stages = "download extract distances cluster score tables figures report"
     assert all(f"[{stage}]" in graph for stage in stages.split())
 
