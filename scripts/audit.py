@@ -7,7 +7,7 @@ from hscbench.datasets.info import mark_copies
 from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.scan import Scan
 from hscbench.features.shards import decoded_files
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.support.storage import read_json, write_csv, write_json
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from hscbench.jobs.fits import Fits, MethodSettings
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
 from hscbench.planning.experiment import Experiment
-from hscbench.planning.fits import Fits, MethodSettings
-from hscbench.planning.job import job, leave_empty
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import Needs
 from hscbench.support.steps import Outcome
 

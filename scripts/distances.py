@@ -5,10 +5,10 @@ from pathlib import Path
 
 from hscbench.distances.matrix import pairwise
 from hscbench.errors import InputError
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
 from hscbench.planning.experiment import too_large
-from hscbench.planning.job import job, leave_empty
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.support.steps import Outcome
 from hscbench.support.storage import write_array
 

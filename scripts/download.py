@@ -5,11 +5,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from hscbench.datasets.sources import Source, Store, Supply
+from hscbench.jobs.job import job
+from hscbench.jobs.unpacked import replace_photos
 from hscbench.planning.identity import identify, require_same_collection
-from hscbench.planning.job import job
 from hscbench.planning.ownership import Ledger, Written, checksum
 from hscbench.planning.paths import Folder
-from hscbench.planning.unpacked import replace_photos
 from hscbench.support.storage import scratch_for, write_json
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from hscbench.datasets.sources import Source
 from hscbench.features.extractor import Extractor
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.support.plugins import blaming, load
 from hscbench.support.storage import read_json, write_array
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.oddities import near_duplicates
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
+from hscbench.jobs.results import Results
 from hscbench.planning.ownership import Ledger
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import KEYWORDS, LEADERBOARD, STUDIES
 from hscbench.reporting.cluster_sheets import write_cluster_sheets
 from hscbench.reporting.contact_sheets import Sheets

@@ -7,7 +7,7 @@ from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.scan import Scan
 from hscbench.features.extractor import Extractor
 from hscbench.features.shards import DECODING, describe_shard
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.planning.paths import Folder
 from hscbench.support.steps import Outcome
 from hscbench.support.storage import read_json

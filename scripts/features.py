@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.planning.job import job, leave_empty
-from hscbench.planning.matrices import FeatureSettings, Matrices
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.matrices import FeatureSettings, Matrices
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.support.steps import Outcome
 from hscbench.support.storage import read_json
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hscbench.planning.figure_files import draw_figure
-from hscbench.planning.job import job, leave_empty
+from hscbench.jobs.figure_files import draw_figure
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.reporting.style import Style
 
 

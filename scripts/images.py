@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hscbench.datasets.files import File
 from hscbench.datasets.info import describe_dataset, require_readable
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.planning.studies import Needs
 from hscbench.support.storage import read_json, write_csv, write_json, write_text
 

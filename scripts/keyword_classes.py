@@ -8,7 +8,7 @@ from hscbench.datasets.keywords import keyword_vectors, read_keywords, read_thes
 from hscbench.datasets.scan import Scan
 from hscbench.evaluation.keyword_classes import build_classes, name_classes, size_table
 from hscbench.features.shards import decoded_files
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.support.storage import read_json, write_csv
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from hscbench.evaluation.paper import PAPER_FEATURE
 from hscbench.evaluation.sensitivity import Readings, readings
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
 from hscbench.planning.experiment import Experiment
-from hscbench.planning.job import job, leave_empty
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import Needs
 from hscbench.reporting.context import Context
 from hscbench.support.storage import write_csv

@@ -5,10 +5,10 @@ from pathlib import Path
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.errors import InputError
 from hscbench.features.stored import store
-from hscbench.planning.job import job
-from hscbench.planning.matrices import FeatureSettings
+from hscbench.jobs.job import job
+from hscbench.jobs.matrices import FeatureSettings
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import REFERENCE, Folder
-from hscbench.planning.results import Results
 from hscbench.support.storage import read_json, write_bytes
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
+from hscbench.jobs.provenance import RunSettings, provenance_as_run
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.provenance import RunSettings, provenance_as_run
-from hscbench.planning.results import Results
 from hscbench.planning.studies import Needs
 from hscbench.reporting.documents import paper_tex
 from hscbench.reporting.pages import RunFacts, report_html

@@ -12,7 +12,7 @@ from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.scan import Scan, choose_ranges, examine
 from hscbench.datasets.selection import Selection
 from hscbench.datasets.sources import Source
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
 from hscbench.planning.paths import Folder
 from hscbench.planning.studies import Needs
 from hscbench.support.fingerprint import digest, module_digest

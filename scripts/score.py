@@ -6,9 +6,9 @@ from pathlib import Path
 from hscbench.clustering.method import Pair
 from hscbench.evaluation.columns import COLUMNS
 from hscbench.evaluation.scoring import score_runs
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import Needs
 from hscbench.support.storage import write_csv, write_text
 

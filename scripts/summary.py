@@ -7,13 +7,13 @@ import pandas as pd
 from hscbench.evaluation.columns import COLUMNS
 from hscbench.evaluation.conditions import TEXT
 from hscbench.evaluation.tables import read_frame
-from hscbench.planning.figure_files import draw_figure
-from hscbench.planning.job import job, leave_empty
+from hscbench.jobs.figure_files import draw_figure
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
+from hscbench.jobs.study_tables import write_draft, write_table
 from hscbench.planning.ownership import Ledger
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import LEADERBOARD, SWEEP
-from hscbench.planning.study_tables import write_draft, write_table
 from hscbench.reporting.documents import summary_tex
 from hscbench.reporting.pages import summary_html
 from hscbench.reporting.section import Member, Section

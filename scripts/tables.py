@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.planning.job import job, leave_empty
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
+from hscbench.jobs.study_tables import StudyTables, write_draft
 from hscbench.planning.ownership import Ledger
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import KEYWORDS, Needs
-from hscbench.planning.study_tables import StudyTables, write_draft
 from hscbench.reporting.context import Context
 from hscbench.support.storage import read_json, write_json
 from hscbench.support.versions import loaded_versions

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.geometry import sample_rows
-from hscbench.planning.job import job, leave_empty
+from hscbench.jobs.job import job, leave_empty
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.results import Results
 from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.reporting.explorer.thumbnails import Thumbnails
 from hscbench.support.storage import read_json

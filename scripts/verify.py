@@ -1,10 +1,10 @@
 """Compare the run with the reference, and fail on a difference."""
 
 from hscbench.errors import InputError
-from hscbench.planning.job import job
+from hscbench.jobs.job import job
+from hscbench.jobs.results import Results
+from hscbench.jobs.verification import differences
 from hscbench.planning.paths import REFERENCE_FOLDER, Folder
-from hscbench.planning.results import Results
-from hscbench.planning.verification import differences
 
 
 @job

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -85,6 +86,19 @@ def hscbench(folder, *arguments, home=None, command=None, fails=False):
     assert bool(result.code) == fails, result.text
     assert "Traceback" not in result.text, result.text
     return result
+
+
+def started(folder, *arguments):
+    """A run that Ctrl-C can reach, even where the tests were started with that signal ignored."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "hscbench", *map(str, arguments)],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def outcome(results):

@@ -20,6 +20,7 @@ from pipeline import (
     picture,
     recomputed,
     snapshot,
+    started,
 )
 
 from hscbench.support.storage import read_json
@@ -79,9 +80,7 @@ def finished(tmp_path_factory):
 def held(folder, *arguments):
     """A run that is in the middle of clustering."""
     (folder / "hold").touch()
-    command = [sys.executable, "-m", "hscbench", "run", *arguments]
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, cwd=folder, start_new_session=True, **output) as process:
+    with started(folder, "run", *arguments) as process:
         while not (folder / "waiting").exists():
             assert process.poll() is None, process.stdout.read()
             time.sleep(0.02)
@@ -199,7 +198,7 @@ def test_one_run_holds_a_collection_and_an_interrupted_one_leaves_nothing_that_d
         refused = run(tmp_path, *config, "clusters=5", fails=True)
         assert refused.text.count("\n") <= 2 and "another run is at work" in refused.last_error
         os.killpg(process.pid, signal.SIGINT)
-        said = process.communicate()[0]
+        said = process.communicate(timeout=60)[0]
     assert "memory" not in said and "Traceback" not in said
     assert "did not finish" in hscbench(tmp_path, "export", "p", "out", fails=True).last_error
     run(tmp_path, "results/p/tables/leaderboard.csv", *config, "clusters=4")

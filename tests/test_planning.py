@@ -261,7 +261,7 @@ def test_code_digests_see_every_import_that_the_parser_sees():
 
 def test_imports_run_against_the_flow_of_data():
     stages = ["datasets", "features", "distances", "clustering", "evaluation", "reporting"]
-    stages = ["support", *stages, "planning", "cli"]
+    stages = ["support", *stages, "planning", "jobs", "cli"]
 
     def stage(file):
         top = file.relative_to(fingerprint.PACKAGE).parts[0].removesuffix(".py")

@@ -11,8 +11,8 @@ from hscbench.evaluation.paper import PAPER_FEATURES
 from hscbench.features.extractor import Extractor
 from hscbench.features.registry import FEATURES
 from hscbench.features.stored import restore
+from hscbench.jobs.verification import differences
 from hscbench.planning.paths import REFERENCE_FOLDER, Folder
-from hscbench.planning.verification import differences
 from hscbench.support.storage import read_json, write_csv
 
 REFERENCE = ROOT / "results/reference"

@@ -18,9 +18,9 @@ from hscbench.clustering.runner import Trial
 from hscbench.datasets.registry import COLLECTIONS
 from hscbench.distances.registry import METRICS
 from hscbench.features.registry import FEATURES
+from hscbench.jobs.study_tables import StudyTables
 from hscbench.planning.settings import Settings
 from hscbench.planning.studies import STUDIES
-from hscbench.planning.study_tables import StudyTables
 
 CLASSES = np.arange(90) % 3
 BLOBS = 20 * np.eye(3)[CLASSES] + np.random.default_rng(0).random((90, 3))

@@ -7,12 +7,10 @@ import os
 import random
 import shutil
 import signal
-import subprocess
-import sys
 import time
 
 import pytest
-from pipeline import hscbench, make_collection, outcome, picture
+from pipeline import hscbench, make_collection, outcome, picture, started
 
 ROUNDS = 2
 SETTINGS = {
@@ -79,12 +77,11 @@ class Project:
         hscbench(self.folder, *self.arguments, "--until", self.random.choice(["scan", "cluster"]))
 
     def interrupt_a_run(self):
-        command = [sys.executable, "-m", "hscbench", *self.arguments]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, cwd=self.folder, start_new_session=True, **quiet) as process:
+        with started(self.folder, *self.arguments) as process:
             time.sleep(self.random.uniform(1.5, 6))
             if process.poll() is None:
                 os.killpg(process.pid, self.random.choice([signal.SIGINT, signal.SIGKILL]))
+            process.communicate()
         hscbench(self.folder, *self.arguments, "--unlock")
 
 

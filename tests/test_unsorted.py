@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pipeline import copy_checkout, hscbench, picture, snapshot
 
-from hscbench.planning.export import distinct_names
+from hscbench.cli.export import distinct_names
 from hscbench.support.storage import read_csv
 
 CONFIG = ("features=color,ehd", "algorithms=ward,hsc_plus", "seeds=1")

@@ -14,12 +14,13 @@ from msgspec import to_builtins
 
 from hscbench.datasets.registry import REFERENCE_COLLECTION
 from hscbench.errors import ERROR, InputError
-from hscbench.planning import closing, parameters
+from hscbench.jobs import closing
+from hscbench.planning import parameters
 from hscbench.planning import resources as costs
 from hscbench.planning.command_line import read_command_line
 from hscbench.planning.config import load_settings
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.job import job_name
+from hscbench.jobs.job import job_name
 from hscbench.planning.paths import (
     HOME,
     RECORDS_KEPT,

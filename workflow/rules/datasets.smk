@@ -12,7 +12,6 @@ rule download:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         settings=planned(parameters.supply),
         revision=revision("download"),
@@ -59,7 +58,6 @@ rule audit:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         settings=planned(parameters.labelling),
         revision=revision("audit"),
@@ -80,7 +78,6 @@ rule images:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         skip_unreadable=SETTINGS.skip_unreadable,
         needs=untracked(Plan.needs),

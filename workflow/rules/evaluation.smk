@@ -18,7 +18,6 @@ rule score:
     localrule: RUN.is_small
     conda:
         environment()
-    threads: 1
     resources:
         mem_mb=memory(costs.reporting),
         runtime=minutes(costs.reporting),
@@ -43,7 +42,6 @@ rule readings:
         "results/{collection}/logs/readings/{family}.log",
     conda:
         environment()
-    threads: 1
     resources:
         mem_mb=memory(costs.dense_study),
         runtime=minutes(costs.dense_study),
@@ -67,7 +65,6 @@ rule sweep_sigma:
         "results/{collection}/logs/sweep_sigma.log",
     conda:
         environment()
-    threads: 1
     resources:
         mem_mb=memory(costs.reporting),
         runtime=minutes(costs.reporting),

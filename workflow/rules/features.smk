@@ -24,7 +24,6 @@ rule download_model:
     localrule: True
     conda:
         get_model_environment
-    threads: 1
     params:
         extractor=planned(parameters.model),
         revision=revision("download_model"),

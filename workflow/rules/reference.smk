@@ -18,7 +18,6 @@ rule verify:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         tolerances=planned(parameters.tolerances),
     script:
@@ -35,7 +34,6 @@ rule reference:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         features=planned(parameters.features),
     script:

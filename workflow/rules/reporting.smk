@@ -27,7 +27,6 @@ rule tables:
         "results/{collection}/logs/tables.log",
     conda:
         environment()
-    threads: 1
     resources:
         mem_mb=memory(costs.reporting),
         runtime=minutes(costs.reporting),
@@ -60,7 +59,6 @@ rule figures:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         studies=planned(Plan.studies),
         look=LOOK,
@@ -143,7 +141,6 @@ rule report:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         settings=planned(parameters.settings),
         formats=SETTINGS.figure_formats,
@@ -177,7 +174,6 @@ rule summary:
     localrule: True
     conda:
         environment()
-    threads: 1
     params:
         studies={name: RUN.plans[name].studies() for name in RUN.summarised},
         look=LOOK,

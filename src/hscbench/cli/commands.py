@@ -50,7 +50,7 @@ def export(
     ] = False,
 ) -> None:
     """Write a folder of images for each cluster, and clusters.csv. No original is changed."""
-    from hscbench.planning import export as exporting
+    from hscbench.cli import export as exporting
 
     try:
         results = exporting.find_results(name)

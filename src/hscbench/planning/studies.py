@@ -1,7 +1,7 @@
 """Every study: a target with a section in the report.
 
-A function of its name in `study_tables.py` makes its tables, and `reporting/<name>/figures.py`
-draws its figures.
+A function of its name in `jobs/study_tables.py` makes its tables, and
+`reporting/<name>/figures.py` draws its figures.
 """
 
 from collections.abc import Callable, Sequence

@@ -13,8 +13,8 @@ from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
 from hscbench.evaluation.scoring import describe_clusters, score_table
 from hscbench.evaluation.tables import read_frame
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import TABLE_FORMATS, Folder
-from hscbench.planning.results import Results
 from hscbench.planning.studies import STUDIES
 from hscbench.reporting.contact_sheets import Sheets
 from hscbench.reporting.context import Context

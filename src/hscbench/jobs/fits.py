@@ -12,8 +12,8 @@ import msgspec
 from hscbench.clustering.method import EXTERNAL, Method, Pair, Repeats
 from hscbench.clustering.runs import Run
 from hscbench.datasets.files import nameable_ids
+from hscbench.jobs.results import Conditions, Results
 from hscbench.planning.experiment import Experiment, too_large
-from hscbench.planning.results import Conditions, Results
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.parallel import thread_count
 from hscbench.support.reading import unwatched

@@ -6,8 +6,8 @@ from pathlib import Path
 from hscbench.datasets.info import DatasetInfo
 from hscbench.datasets.sources import Source
 from hscbench.errors import ERROR, merged
+from hscbench.jobs.job import DONE, INTERRUPTED
 from hscbench.planning.invocation import Invocation
-from hscbench.planning.job import DONE, INTERRUPTED
 from hscbench.planning.paths import RANKS, SUMMARY
 from hscbench.planning.plan import Plan
 from hscbench.planning.studies import STUDIES

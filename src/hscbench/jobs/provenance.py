@@ -6,8 +6,8 @@ from typing import Any
 from hscbench.clustering.method import EXTERNAL, Pair
 from hscbench.datasets.sources import Source
 from hscbench.errors import merged
+from hscbench.jobs.results import Results
 from hscbench.planning.experiment import Experiment
-from hscbench.planning.results import Results
 from hscbench.reporting.provenance import provenance_of, without_paths
 from hscbench.reporting.section import Section
 from hscbench.support.storage import read_json

@@ -16,8 +16,8 @@ from hscbench.features.extractor import Extractor
 from hscbench.features.matrix import as_matrix
 from hscbench.features.shards import by_image, read_shards
 from hscbench.features.stored import restore
+from hscbench.jobs.results import Results
 from hscbench.planning.paths import REFERENCE
-from hscbench.planning.results import Results
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.listing import listing_digest
 from hscbench.support.plugins import load
