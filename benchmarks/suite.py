@@ -22,17 +22,18 @@ from hscbench.clustering.peers.umap import _OnUMAP
 from hscbench.clustering.registry import ALGORITHMS
 
 METHODS = {
-    "given": ["hsc_plus", "kmeans", "umap_ward", "umap_kmeans", "leiden", "finch"],
+    "given": ["hsc_plus", "kmeans", "umap_ward", "umap_kmeans", "leiden", "finch", "evoc"],
     "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan"],
 }
 KEY = ["group", "case", "k", "method", "seed"]
 
 
-def fit(name: str, case: labelled.Case, k: int | None, seed: int) -> tuple[float, int]:
+def fit(name: str, case: labelled.Case, k: int | None, seed: int, **changes) -> tuple[float, int]:
     """The ARI and the number of clusters, with rows shuffled anew for each seed."""
     traits = ALGORITHMS[name]
     model = resolve_name(traits.estimator)(**traits.parameters)
-    settings = {"n_clusters": k, "metric": case.metric, "random_state": seed}
+    settings = {"n_clusters": k, "random_state": seed}
+    settings |= ({} if traits.own_distance else {"metric": case.metric}) | changes
     model.set_params(**{key: settings[key] for key in settings.keys() & model.get_params().keys()})
     order = np.random.default_rng(seed).permutation(len(case.X))
     labels = model.fit_predict(case.X[order])
@@ -43,10 +44,10 @@ def sharing_embeddings():
     """Within one case, `umap_kmeans` and `umap_hdbscan` start from the same UMAP."""
     embed, known = _OnUMAP._embedding, {}
 
-    def embedding(model, X, n_clusters):
+    def embedding(model, X):
         key = (model.n_neighbors, model.n_components, model.min_dist, model.random_state)
         if key not in known:
-            known[key] = embed(model, X, n_clusters)
+            known[key] = embed(model, X)
         return known[key].copy()
 
     return patch.object(_OnUMAP, "_embedding", embedding)

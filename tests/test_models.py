@@ -12,7 +12,7 @@ from skimage import data
 
 from hscbench import InputError, describe, read_image
 from hscbench.features.dinov2 import MODEL, REVISION, dinov2
-from hscbench.features.models._onnx_graph import INPUT, OnnxBuilder, largest_weight, session_of
+from hscbench.features.models._onnx_graph import INPUT, OnnxBuilder, session_of
 from hscbench.features.models.embedding import embed
 from hscbench.features.stored import read_stored
 from hscbench.planning.paths import REFERENCE
@@ -126,7 +126,7 @@ def test_dinov2_is_within_its_bound_of_plain_transformers(transformers):
 
 
 def test_integer_products_do_not_overflow_on_this_processor(transformers):
-    graph, ones = OnnxBuilder(largest_weight()), np.ones((40, 96), np.float32)
+    graph, ones = OnnxBuilder(), np.ones((40, 96), np.float32)
     product = graph.affine(INPUT, -np.ones((96, 8)), np.zeros(8), ones)
     np.testing.assert_allclose(
         session_of(graph.serialised(product)).run(None, {INPUT: ones})[0], -96, rtol=1e-4

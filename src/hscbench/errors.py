@@ -1,6 +1,8 @@
 """The errors that users are meant to read."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable
 from numbers import Integral
 
@@ -35,3 +37,9 @@ def merged(failures: Iterable[str]) -> list[str]:
         before, feature, after = found.groups() if found else (line, "", "")
         features.setdefault((before, after), {})[feature] = None
     return [f"{before}{', '.join(names)}{after}" for (before, after), names in features.items()]
+
+
+def escape_unprintable() -> None:
+    """A user's names may hold what the terminal's locale cannot show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -12,6 +12,7 @@ _STAGES = {
     "download": "Fetching",
     "scan": "Listing the files",
     "extract": "Describing the images",
+    "embed": "Describing the images",
     "keyword_classes": "Building classes from keywords",
     "features": "Computing features and distances",
     "cluster": "Clustering",

@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import to_builtins
 
 from hscbench.datasets.registry import REFERENCE_COLLECTION
-from hscbench.errors import ERROR, InputError
+from hscbench.errors import ERROR, InputError, escape_unprintable
 from hscbench.jobs import closing
 from hscbench.planning import parameters
 from hscbench.planning import resources as costs
@@ -120,10 +120,10 @@ def forced(*rules):
     return lambda wildcards, output: [file for file in output if names & {"*", file, *rules}]
 
 
-def revision(rule, *patterns, folder=None):
+def revision(rule, *patterns, folder=None, script=None):
     """Changes with the code that the rule's script imports, and with what Snakemake cannot see:
     an output that was edited, a method that failed, a file that a user's method read."""
-    code = [source_digest(HOME / f"scripts/{rule}.py")]
+    code = [source_digest(HOME / f"scripts/{script or rule}.py")]
     for file in sorted(file for pattern in patterns for file in PACKAGE.glob(pattern)):
         code.append(source_digest(file))
 
@@ -166,7 +166,7 @@ def files_of(study):
 
 def end_run(succeeded):
     RUN.end()
-    sys.stdout.reconfigure(errors="replace")
+    escape_unprintable()
     if succeeded:
         print(closing.results(RUN), flush=True)
     if errors := closing.errors(RUN, STARTED):

@@ -1,5 +1,7 @@
 # A matrix for each feature, and its distances.
 
+PRETRAINED = "|".join(RUN.of_any(Plan.pretrained_batches)) or "(?!)"
+
 
 def get_model_environment(wildcards):
     features = RUN.plans[wildcards.collection].methods.features
@@ -55,6 +57,19 @@ rule extract:
         "../../scripts/extract.py"
 
 
+use rule extract as embed with:
+    # The same for a pretrained model. It is a rule of its own, so that it alone can get a GPU.
+    wildcard_constraints:
+        batch=PRETRAINED,
+    params:
+        settings=planned(parameters.extraction),
+        forced=forced("embed"),
+        revision=revision("embed", script="extract"),
+
+
+ruleorder: embed > extract
+
+
 rule features:
     """Join the shards' vectors, fit a feature on the whole collection, or import one."""
     input:
@@ -76,7 +91,7 @@ rule features:
         runtime=minutes(costs.features),
     params:
         settings=planned(parameters.features),
-        forced=forced("features", "extract"),
+        forced=forced("features", "extract", "embed"),
         revision=revision("features"),
     script:
         "../../scripts/features.py"

@@ -6,10 +6,15 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from hscbench.errors import ERROR, InputError
+from hscbench.errors import ERROR, InputError, escape_unprintable
 from hscbench.planning.paths import HOME
 
-app = typer.Typer(help="Benchmark image clustering.", no_args_is_help=True, add_completion=False)
+app = typer.Typer(
+    help="Benchmark image clustering.",
+    no_args_is_help=True,
+    add_completion=False,
+    callback=escape_unprintable,
+)
 
 
 def _stop(message: object) -> NoReturn:

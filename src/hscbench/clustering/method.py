@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from hscbench.support.memory import Memory
+
 type Count = int | Literal["auto", "classes"]  # of clusters, as the settings give it
 # Whether a method is told the number of clusters. One that is not chooses it.
 type TakesK = Literal["always", "optionally", "never"]
@@ -64,7 +66,7 @@ class Method:
     clusters_argument: str | None = None  # the one that takes k, where its name does not say
     takes_k: TakesK = "always"
     metric: str = ""  # of its feature
-    matrices: float = 0  # the n×n matrices that it holds at once
+    memory: Memory = field(default_factory=Memory)
     k: Count | None = None  # from a list of clusters
 
 

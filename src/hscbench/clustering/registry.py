@@ -5,6 +5,7 @@ from typing import Any
 
 from hscbench.clustering.method import LIBRARY_METRICS, TakesK
 from hscbench.support.extras import require_extra
+from hscbench.support.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,19 @@ class Algorithm:
     own_distance: bool = False  # it ignores the feature's
     reads_distances: bool = False  # `fit` takes the feature's distance matrix
     matrices: float = 0  # the n×n float64 matrices that it holds at once, that one included
+    dense_up_to: int | None = None  # rows; those matrices grow no further
+    # Parameters that have an effect only while another one has this value.
+    only_with: dict[str, tuple[str, Any]] = field(default_factory=dict)
     built_in: bool = True
     clusters_argument: str | None = None  # the one that takes k, unless it is n_clusters
     takes_k: TakesK = "always"
     metrics: tuple[str, ...] = ()  # those that it can use, if not all
     extra: str | None = None  # the optional dependencies that it needs, and its file in envs/
     imports: tuple[str, ...] = ()  # the packages that show the extra to be installed
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.matrices, self.dense_up_to)
 
     def require_extra(self) -> None:
         require_extra("a chosen algorithm", self.extra, self.imports)
@@ -40,6 +48,8 @@ def _peer(estimator: str, about: str, package: str, **traits: Any) -> Algorithm:
 
 
 COUNTER = "hsc_plus"  # where k is not given, it chooses for the methods that cannot
+WITHOUT_K = ("n_clusters", None)
+_CONSTRAINT = {"constraint": ("linkage", "constrained")}
 
 ALGORITHMS = {
     "hierarchical": Algorithm(
@@ -47,6 +57,7 @@ ALGORITHMS = {
         "merges the two clusters whose means are nearest, again and again",
         reads_distances=True,
         matrices=1.5,
+        only_with=_CONSTRAINT,
     ),
     "spectral": Algorithm(
         "hscbench.clustering.spectral.shi_malik:ShiMalik",
@@ -59,6 +70,7 @@ ALGORITHMS = {
         "the paper's hierarchical spectral hybrid",
         reads_distances=True,
         matrices=1.85,
+        only_with=_CONSTRAINT,
     ),
     "lbg": Algorithm(
         "hscbench.clustering.lbg:LBG",
@@ -83,6 +95,7 @@ ALGORITHMS = {
         {"linkage": "ward", "metric": "euclidean"},
         own_distance=True,
         matrices=1.5,
+        only_with=_CONSTRAINT,
     ),
     "spectral_knn": Algorithm(
         "hscbench.clustering.spectral.knn:SpectralKNN",
@@ -97,11 +110,27 @@ ALGORITHMS = {
     "leiden": Algorithm(
         "hscbench.clustering.peers.leiden:Leiden",
         "Leiden communities of a 10-neighbour graph",
+        only_with={"resolution": WITHOUT_K},
         takes_k="optionally",
     ),
     "umap_ward": _peer("umap:UMAPWard", "UMAP, then Ward's linkage", "umap", matrices=1.5),
     "umap_kmeans": _peer("umap:UMAPKMeans", "UMAP, then k-means", "umap"),
     "umap_hdbscan": _peer("umap:UMAPHDBSCAN", "UMAP, then HDBSCAN", "umap", takes_k="never"),
-    "finch": _peer("finch:Finch", "FINCH, by first neighbours", "finch"),
-    "evoc": _peer("evoc:Evoc", "EVoC, by cosine", "evoc", takes_k="never", own_distance=True),
+    "finch": _peer(
+        "finch:Finch",
+        "FINCH, by first neighbours under the cosine",
+        "finch",
+        parameters={"metric": "cosine"},
+        own_distance=True,
+        matrices=2,
+        dense_up_to=20_000,
+    ),
+    "evoc": _peer(
+        "evoc:Evoc",
+        "EVoC, by cosine",
+        "evoc",
+        own_distance=True,
+        takes_k="optionally",
+        only_with={"base_min_cluster_size": WITHOUT_K},
+    ),
 }

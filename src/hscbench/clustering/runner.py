@@ -1,6 +1,5 @@
 """Runs any algorithm, ours or a user's, under the same rules. It is never handed a label."""
 
-import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import astuple, dataclass
@@ -58,8 +57,6 @@ class Trial:
         self.arguments, self.has_k, self.is_random = arguments_for(
             self.make, method, repeats.clusters
         )
-        # A user's method may work in other processes, or on a GPU, where CPU time misses it.
-        self.clock = time.process_time if method.built_in else time.perf_counter
 
     def fit(self, rows: np.ndarray, seed: int) -> _Fit:
         """Each fit gets its own copy of the data, so none can spoil it for the next."""
@@ -79,7 +76,7 @@ class Trial:
             estimator.fit(data, **extra)
             return estimator.labels_
 
-        result, seconds = timed(labels, self.clock)
+        result, seconds = timed(labels)
         details: dict[str, Any] = {"hardware": processor(), "has_k": self.has_k}
         if self.method.built_in and hasattr(estimator, "noise_"):
             details["noise"] = estimator.noise_

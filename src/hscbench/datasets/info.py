@@ -59,7 +59,7 @@ def _notices(files: list[File], classes: list[str]) -> list[str]:
         "Unreadable images, left out for every method": [
             file.id for file in files if file.status == "unreadable"
         ],
-        "Images dropped from the labels by the filter": with_detail(DROPPED),
+        "Images that the labels drop": with_detail(DROPPED),
         "Images left out by exclude=": with_detail(EXCLUDED),
         "Files that hold images but are not named so, and were ignored": with_detail(MISNAMED),
         "Archives that were not unpacked": with_detail(ARCHIVE),

@@ -21,14 +21,16 @@ def match_ids(table: Path, written: Iterable[str], ids: Sequence[str]) -> list[s
     paths = [posixpath.normpath(each.replace("\\", "/")) if each else "(empty)" for each in written]
     if known.issuperset(paths):
         return paths
-    shortened = defaultdict(list)
+    shortened, stems = defaultdict(list), defaultdict(list)
     for image in ids:
-        for tail in {*_tails(image), *_tails(posixpath.splitext(image)[0])}:
+        stems[stem := posixpath.splitext(image)[0]].append(image)
+        for tail in {*_tails(image), *_tails(stem)}:
             shortened[tail].append(image)
     matched, missing = [], []
     for path in paths:
-        longer = [tail for tail in _tails(path) if tail in known]  # written with folders above
-        images = longer[:1] or shortened.get(path, [])
+        tails = _tails(path)  # it may be written with the folders above the collection
+        images = [tail for tail in tails if tail in known][:1] or shortened.get(path, [])
+        images = images or next((stems[tail] for tail in tails if tail in stems), [])
         if len(images) > 1:
             raise InputError(f"{table}: the id {path} could mean {some(images)}; give its folder")
         matched += images

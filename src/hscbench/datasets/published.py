@@ -54,6 +54,8 @@ class Published:
 
     def _downloaded(self, supply: Supply, store: Store) -> list[bytes]:
         advice = f"Put {', '.join(self.sums)} in DIR/{self.name}/, and set data_dir=DIR"
+        if supply.data_dir:
+            advice = f"{supply.found_instead()}. Put {', '.join(self.sums)} in its {self.name}/"
         if supply.offline:
             raise InputError(f"there is no copy of {self.name}, and offline=true. {advice}")
         contents = []

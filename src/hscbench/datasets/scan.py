@@ -65,6 +65,8 @@ def examine(scan: Scan, earlier: Scan | None, options: ReadOptions) -> None:
 
 def choose_ranges(scan: Scan, chosen: Range | None) -> dict[str, Range]:
     """One scale for all the images of each kind of sample."""
+    if chosen and not scan.extents:
+        raise InputError("value_range would have no effect: no image has more than 8 bits")
     if not scan.extents:
         return {}
     from hscbench.datasets.images.levels import choose_range

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hscbench.datasets.archives import unpack
 from hscbench.datasets.download import download, is_url, public_name
-from hscbench.errors import InputError
+from hscbench.errors import InputError, some
 from hscbench.support.storage import file_sha256, whole
 
 
@@ -20,6 +20,12 @@ class Supply:
     timeout_seconds: float = 10
     max_files: int = 2_000_000
     max_unpacked_gb: float = 50
+    data_dir: str | None = None  # where it was looked for
+
+    def found_instead(self) -> str:
+        """For a message that there is no copy."""
+        names = sorted(each.name for each in Path(self.data_dir or "").expanduser().iterdir())
+        return f"data_dir holds no copy in a form that is read, but {some(names) or 'nothing'}"
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,22 @@ SPELLINGS = {
 }  # fmt: skip
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 50
+_BINARY = {
+    suffix: kind
+    for kind, suffixes in {
+        "a PyTorch file": ".pt .pth .ckpt",
+        "a safetensors file": ".safetensors",
+        "a Parquet file": ".parquet .pq",
+        "an Arrow file": ".arrow .feather",
+        "an HDF5 file": ".h5 .hdf5 .h5ad",
+        "a MATLAB file": ".mat",
+        "a pickle": ".pkl .pickle .joblib",
+        "a NumPy file": ".npy .npz",
+        "a spreadsheet": ".xlsx .xls .ods .numbers",
+        "compressed": ".gz .bz2 .xz .zst .zip",
+    }.items()
+    for suffix in suffixes.split()
+}
 _SUFFIX = "|".join(map(re.escape, IMAGE_SUFFIXES))
 _PATH_AND_LABEL = re.compile(rf'"?(.+?(?:{_SUFFIX}))"?\s*([,;|\s])\s*(.+)', re.IGNORECASE)
 
@@ -85,6 +101,17 @@ def _find_header(lines: list[str], required: Chosen) -> tuple[int, str] | None:
     return None
 
 
+def _find_index_header(lines: list[str], required: Chosen) -> tuple[int, str] | None:
+    """pandas and R write no name over their index. If nothing else names the images, it does."""
+    for delimiter in _DELIMITERS[:-1] if "id" in required and len(lines) > 1 else "":
+        first, *others = _split(lines[0], delimiter) or [""]
+        is_named = not first and others and all(_candidates(["id", *others], required).values())
+        # Numbers there may only count the rows, and would join numbered files by their order.
+        if is_named and not "".join(_split(lines[1], delimiter)[:1]).isdigit():
+            return 0, delimiter
+    return None
+
+
 def _as_list(path: Path, lines: list[str]) -> UserTable | None:
     """A list of `path label` without a header, as many collections come with."""
     rows = {}
@@ -121,6 +148,8 @@ def _no_header(path: Path, lines: list[str], required: Chosen) -> InputError:
     if "label" in required and len(flags) > 1:
         return InputError(f"{advice}. They look one-hot: give each image's class in one column")
     missing = [name for name, found in _candidates(header, required).items() if not found]
+    if "id" in missing and not header[0]:
+        advice += ". If the first, which has no name, holds the ids, call it id"
     settings = [f"{name}_column=" for name in missing if name in ("id", "label")]
     return InputError(f"{advice}. Choose with {' and '.join(settings)}" if settings else advice)
 
@@ -131,6 +160,11 @@ def _lines(path: Path) -> list[str]:
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
+        if kind := _BINARY.get(path.suffix.lower()):
+            raise InputError(
+                f"{path} is {kind}, which is not read; save it as CSV UTF-8, or, if it holds "
+                "features, as an .npz file with the arrays 'ids' and 'features'"
+            )
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8")
     if re.match(r'\s*(\[\s*)?[{\[]\s*"', text):
         raise InputError(f"{path} is JSON, not a table; save it as CSV with a header row")
@@ -142,6 +176,8 @@ def read_table(path: Path, required: Chosen, ragged: bool = False) -> UserTable:
     lines = _lines(path)
     try:
         found = _find_header(lines, required)
+        if not found and (found := _find_index_header(lines, required)):
+            lines[0] = "id" + lines[0][lines[0].index(found[1]) :]
         if found is None:
             if required == {"id": None, "label": None} and (table := _as_list(path, lines)):
                 return table

@@ -99,7 +99,7 @@ def fetch(supply: Supply, store: Store) -> Source:
         return Source("a local copy" if photos else "an earlier run", str(store.kept), SHA256)
     if photos:
         return Source("a local copy", _write(photos, store.new), SHA256)
-    failures: list[str] = []
+    failures = [supply.found_instead()] if supply.data_dir else []
     for url in [] if supply.offline else supply.urls:
         with TemporaryDirectory(prefix=".partial.", dir=store.downloads) as scratch:
             archive = Path(scratch, "download")

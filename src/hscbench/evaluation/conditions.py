@@ -9,13 +9,16 @@ GIVEN, CHOSEN = "given", "chosen"  # in the column `k`, beside the numbers of a 
 TEXT = [*PAIR, "base", "k"]  # the columns of a study's scores that hold names
 
 
-def oracles(scores: pd.DataFrame, among: list[str]) -> pd.Series:
-    """Marks the rows of the method with the best mean ARI, of each group that has several."""
-    ari = scores.groupby(PAIR, sort=False)["ari"].transform("mean").dropna()
-    groups = [scores[column] for column in among]
-    best = ari.groupby(groups).transform("idxmax").map(scores["algorithm"]).reindex(scores.index)
-    has_choice = scores["algorithm"].groupby(groups).transform("nunique") > 1
-    return (scores["algorithm"] == best) & has_choice
+def _oracles(scores: pd.DataFrame) -> pd.Series:
+    """Marks the setting of a grid that has the best mean ARI of its algorithm, on one feature and
+    at one k. There is none where the usual setting is as good, or where all score alike."""
+    ari = scores.groupby(PAIR, sort=False)["ari"].transform("mean")
+    rivals = [scores[column] for column in ("feature", "base", "k")]
+    usual = ari.where(scores["grid"] == 0).groupby(rivals).transform("max")
+    is_best = ari == ari.groupby(rivals).transform("max")
+    is_best &= ari > usual.fillna(ari.groupby(rivals).transform("min"))
+    first = scores["algorithm"].where(is_best).groupby(rivals).transform("first")
+    return is_best & (scores["algorithm"] == first)
 
 
 def with_conditions(
@@ -37,8 +40,7 @@ def with_conditions(
     is_chance = scores["algorithm"] == CHANCE.algorithm
     if is_chance.any() and not is_chance.all():
         scores.loc[is_chance, "k"] = in_order(scores.loc[~is_chance, "k"])[0]
-    picked = oracles(scores[scores["grid"] == 1], ["feature", "base", "k"])
-    return scores.assign(oracle=picked.reindex(scores.index, fill_value=False).astype(int))
+    return scores.assign(oracle=_oracles(scores).astype(int))
 
 
 def in_order(ks: pd.Series) -> list[str]:

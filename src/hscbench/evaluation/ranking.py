@@ -1,67 +1,93 @@
-"""Algorithms compared over several collections, by their ranks."""
+"""Algorithms compared over several collections."""
 
+import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.stats import studentized_range
+from scipy.stats import rankdata, wilcoxon
 
 from hscbench.clustering.method import EXTERNAL
 
-LEVEL = 0.05
-FEWEST = 3  # collections, and methods: with three of each, the test can just reach its level
+ALPHA = 0.05
+FEWEST = 3  # collections
 _SHUFFLES = 20_000
 
 
-def ranks_of(scores: pd.DataFrame) -> pd.DataFrame:
-    """A row for each collection and feature, of the algorithms' ranks by mean ARI.
+def ari_of(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row for each collection and feature, of the mean ARI of each algorithm.
 
-    Only algorithms that ran everywhere are ranked, so that every rank is out of the same number.
+    Only algorithms that ran everywhere are in it, so that every rank is out of the same number.
     """
     scores = scores[scores["feature"] != EXTERNAL].dropna(subset="ari")
     ari = scores.pivot_table("ari", ["collection", "feature"], "algorithm", sort=False)
-    return ari.dropna(axis="columns").rank(axis="columns", ascending=False)
+    return ari.dropna(axis="columns")
+
+
+def _ranks(ari: pd.DataFrame) -> pd.DataFrame:
+    return ari.rank(axis="columns", ascending=False)
 
 
 def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
     """Each algorithm's rank in each collection, averaged over the features."""
-    table = ranks_of(scores).groupby("collection", sort=False).mean().T
+    table = _ranks(ari_of(scores)).groupby("collection", sort=False).mean().T
     table = table.reindex(columns=scores["collection"].unique())
     return table.assign(**{"mean rank": table.mean(axis="columns")}).sort_values("mean rank")
 
 
-@dataclass(frozen=True)
-class Friedman:
-    collections: int
-    ranks: pd.Series  # each method's mean, best first
-    p: float
-    critical_difference: float  # Nemenyi's
+def friedman_p(ari: pd.DataFrame) -> float:
+    """From shuffling each collection's ranks. The usual χ² needs more of them than papers have."""
+    random, ranks = np.random.default_rng(0), _ranks(ari).to_numpy()
+    totals = np.sum([random.permuted(np.tile(row, (_SHUFFLES, 1)), axis=1) for row in ranks], 0)
+    as_spread = ((totals**2).sum(axis=1) >= (ranks.sum(axis=0) ** 2).sum()).sum()
+    return (as_spread + 1) / (_SHUFFLES + 1)
 
-    def differ(self, one: str, other: str) -> bool:
-        apart = abs(self.ranks[one] - self.ranks[other]) > self.critical_difference
-        return bool(self.p <= LEVEL and apart)
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """The p-values, corrected for their number (Holm, 1979)."""
+    order = np.argsort(p, kind="stable")
+    return np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)[order.argsort()]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Wilcoxon's signed-rank test of each two methods, as Benavoli, Corani and Mangili advise
+    (JMLR 17(5), 2016): unlike a test of mean ranks, it does not depend on the other methods."""
+
+    ari: pd.DataFrame  # collections × methods
+    ranks: pd.Series  # each method's mean, best first
+    pairs: pd.DataFrame  # by the better and the worse of two: wins, losses, p, corrected_p
+
+    @classmethod
+    def of(cls, ari: pd.DataFrame) -> Comparison:
+        ranks, rows = _ranks(ari).mean().sort_values(kind="stable"), []
+        for one, other in combinations(ranks.index, 2):
+            gaps = (ari[one] - ari[other]).to_numpy()
+            gaps = gaps[gaps != 0]
+            if np.sign(gaps) @ rankdata(abs(gaps)) < 0:
+                one, other, gaps = other, one, -gaps
+            p = wilcoxon(gaps).pvalue if len(gaps) else 1.0
+            rows.append((one, other, (gaps > 0).sum(), (gaps < 0).sum(), p))
+        pairs = pd.DataFrame(rows, columns=["better", "worse", "wins", "losses", "p"])
+        pairs["corrected_p"] = holm(pairs["p"].to_numpy())
+        return cls(ari, ranks, pairs)
+
+    def behind(self, method: str) -> list[str]:
+        """Those that it is shown to beat."""
+        shown = self.pairs[(self.pairs["better"] == method) & (self.pairs["corrected_p"] <= ALPHA)]
+        return [name for name in self.ranks.index if name in set(shown["worse"])]
 
     def ties_with_next(self, method: str) -> int:
-        """How many of the methods that follow it are not shown to differ from it."""
-        return sum(not self.differ(method, other) for other in self.ranks[method:].index[1:])
+        """How many of the methods that follow it make a run in which no two are shown to differ."""
+        run = [method]
+        for name in self.ranks[method:].index[1:]:
+            if any(name in self.behind(each) or each in self.behind(name) for each in run):
+                break
+            run.append(name)
+        return len(run) - 1
 
-
-def friedman(ranks: pd.DataFrame) -> Friedman | None:
-    """Of a row of ranks for each collection; None if there are too few.
-
-    The p-value is from shuffling each row. The usual χ² needs more collections than papers have.
-    """
-    collections, methods = ranks.shape
-    if min(collections, methods) < FEWEST:
-        return None
-    random, totals = np.random.default_rng(0), np.zeros((_SHUFFLES, methods))
-    for row in ranks.to_numpy():
-        totals += random.permuted(np.tile(row, (_SHUFFLES, 1)), axis=1)
-    as_spread = ((totals**2).sum(axis=1) >= (ranks.sum() ** 2).sum()).sum()
-    spread = (methods * (methods + 1) / (12 * collections)) ** 0.5
-    return Friedman(
-        collections,
-        ranks.mean().sort_values(kind="stable"),
-        (as_spread + 1) / (_SHUFFLES + 1),
-        studentized_range.ppf(1 - LEVEL, methods, np.inf) * spread,
-    )
+    @property
+    def collections_needed(self) -> int:
+        """With fewer, not even a method that wins on them all is shown to be ahead."""
+        return math.ceil(math.log2(2 * len(self.pairs) / ALPHA))

@@ -7,12 +7,16 @@ import pandas as pd
 
 from hscbench.clustering.method import CHANCE, Pair
 from hscbench.evaluation.columns import PAIR
+from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 
 type Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
 RECORD = Path(__file__).with_name("record.csv")  # written by benchmarks/record.py
-_DIFFERENCES = ["difference", "difference_low", "difference_high", "ties_with_best"]
-_LAST = ["base", "k", "noise", "grid", "oracle"]
+# How a method stands to the best of its block, which is level with itself.
+LEVEL, BEHIND, UNTESTED = "level", "behind", "untested"
+_DIFFERENCES = ["difference", "difference_low", "difference_high", "ties_with_best", "standing"]
+_LAST = ["base", "k", "noise", "grid", "oracle", "fewest", "most"]
+_SHUFFLES = 200
 
 
 def means(scores: pd.DataFrame) -> pd.DataFrame:
@@ -20,23 +24,30 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
     grouped = scores.groupby(PAIR, sort=False)
     table = grouped.mean(numeric_only=True).drop(columns="seed")
     table["seconds"], table["seeds"] = grouped["seconds"].median(), grouped.size()
+    table["fewest"], table["most"] = grouped["clusters"].min(), grouped["clusters"].max()
     return table.join(grouped[["base", "k"]].first())
 
 
-def _against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
-    """Each method's paired difference in ARI from the best of them, and whether it ties.
+def against_best(whole: pd.Series, halves: Halves) -> pd.DataFrame:
+    """Each method's paired difference in ARI from the highest, and its standing.
 
-    Ties end at the first method that is clearly behind: one that is lower still, and only more
-    unsteady, is no tie. A method without halves cannot be tested, and so ends them too.
+    Every sentence, bold mark and export takes its best, and who is level with it, from here.
     """
-    ordered = whole.sort_values(ascending=False, kind="stable")
-    best, still_ties, rows = ordered.index[0], True, {}
-    for method, value in zip(ordered.index, ordered, strict=True):
+    best, rows = max(whole.index, key=lambda method: (method != CHANCE, whole[method])), []
+    for method, value in zip(whole.index, whole, strict=True):
         own, leader = (halves.get(each, np.empty(0)) for each in (method, best))
         gap = over_halves(value - whole[best], own - leader if len(own) == len(leader) else [])
-        still_ties = still_ties and method != CHANCE and (gap.centre == 0 or gap.high >= 0)
-        rows[method] = (gap.centre, gap.low, gap.high, int(still_ties))
-    return pd.DataFrame([rows[method] for method in whole.index], whole.index, _DIFFERENCES)
+        is_level = method != CHANCE and (gap.centre == 0 or gap.high >= 0)
+        standing = LEVEL if is_level else BEHIND if gap.high < 0 else UNTESTED
+        rows.append((gap.centre, gap.low, gap.high, int(is_level), standing))
+    return pd.DataFrame(rows, whole.index, _DIFFERENCES)
+
+
+def beats_chance(ari: float, classes: np.ndarray, labels: np.ndarray) -> bool:
+    """A permutation test: whether the ARI is above that of every shuffle of these labels."""
+    random = np.random.default_rng(0)
+    shuffles = (random.permutation(labels) for _ in range(_SHUFFLES))
+    return all(ari > pair_scores(classes, each)["ari"] for each in shuffles)
 
 
 def _intervals(ari: pd.Series, halves: np.ndarray) -> list[float]:
@@ -59,11 +70,11 @@ def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[Pair, str]) -> 
     )
     table["block"] = [blocks[method] for method in table.index]
     in_feature = [
-        _against_best(rows["ari"], halves) for _, rows in table.groupby(["feature", "block"])
+        against_best(rows["ari"], halves) for _, rows in table.groupby(["feature", "block"])
     ]
     table["best_on_feature"] = pd.concat(in_feature)["ties_with_best"]
     ordered = [
-        block.join(_against_best(block["ari"], halves)).sort_values(
+        block.join(against_best(block["ari"], halves)).sort_values(
             "ari", ascending=False, kind="stable"
         )
         for name in dict.fromkeys(blocks.values())

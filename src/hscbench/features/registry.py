@@ -36,7 +36,7 @@ MODEL = Feature(
     signed=True,
     pretrained=True,
     extra="dinov2",
-    imports=("torch", "transformers"),
+    imports=("torch", "torchvision", "transformers"),
 )
 
 FEATURES = {

@@ -13,6 +13,7 @@ from hscbench.features.extraction import Extraction
 from hscbench.features.extractor import Extractor
 from hscbench.features.matrix import as_matrix
 from hscbench.support.fingerprint import digest, module_digest
+from hscbench.support.plugins import load
 from hscbench.support.reading import are_unchanged, unwatched
 from hscbench.support.steps import Outcome, Step, run_steps
 from hscbench.support.versions import installed_versions
@@ -31,6 +32,16 @@ def _chunks(folder: Path, wanted: set[str]) -> dict[Path, list[str]]:
     }
 
 
+def _precisions(extractor: Extractor) -> list[str]:
+    """Of a feature whose arithmetic depends on the machine."""
+    precision = getattr(load(extractor.function), "precision", None)
+    return [precision(**extractor.parameters)] if precision else []
+
+
+def precisions(chunks: list[Outcome]) -> list[str]:
+    return sorted({each for chunk in chunks for each in chunk.values.get("precisions", [])})
+
+
 def describe_shard(
     files: list[File],
     extractors: list[Extractor],
@@ -40,6 +51,7 @@ def describe_shard(
     use_cache: bool,
 ) -> list[Outcome]:
     """Write each extractor's rows, and the checksums of the files that they are of, in `target`."""
+    by_name = {each.name: each for each in extractors}
     by_checksum = {file.checksum: file for file in files}
     shared = options, module_digest(__name__), installed_versions()
     folders = {each.name: cache_folder / each.name / digest(each, shared) for each in extractors}
@@ -58,7 +70,8 @@ def describe_shard(
             rows = np.array([[each.pixels, each.detail] for each in done.decodings.values()])
             return Outcome.of({"images": list(done.decodings), "rows": rows})
         readable = [each for each in missing[name] if done.decodings[each].pixels]
-        return Outcome.of({"images": readable, "rows": done.matrix(name)})
+        values = {"images": readable, "rows": done.matrix(name)}
+        return Outcome.of(values | {"precisions": _precisions(by_name[name])})
 
     def all_rows(name: str) -> Outcome:
         new = [new_chunk(name)] if missing[name] else []
@@ -70,7 +83,9 @@ def describe_shard(
         images = [each for each in by_checksum if each in rows]
         ids, found = [by_checksum[each].id for each in images], [rows[each] for each in images]
         matrix = np.array(found) if name == DECODING.name else as_matrix(found, ids)
-        return Outcome.of({"images": images, "rows": matrix}, *chunks)
+        return Outcome.of(
+            {"images": images, "rows": matrix, "precisions": precisions(chunks)}, *chunks
+        )
 
     steps = [Step(f"feature {n}", target / f"{n}.npz", partial(all_rows, n)) for n in folders]
     run_steps(steps)

@@ -127,7 +127,7 @@ class Fits:
                 found[pair] = Outcome()
                 continue
             limit = self.experiment.max_memory_gb
-            reason = too_large(pair.algorithm, method.matrices, self.info.images, limit)
+            reason = too_large(pair.algorithm, method.memory, self.info.images, limit)
             count = self.experiment.count(method, self.info)
             conditions[pair] = Conditions(method, self.experiment, count, reason)
             found[pair] = Outcome(failure=feature.failure if feature and not reason else "")

@@ -11,7 +11,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from hscbench.errors import ERROR, InputError
+from hscbench.errors import ERROR, InputError, escape_unprintable
 from hscbench.planning.ownership import Ledger, Written, checksum
 from hscbench.planning.paths import HOME, Folder
 from hscbench.support.storage import before_writing, write_bytes
@@ -86,6 +86,7 @@ def _run(main: Callable[..., Any], snakemake: Any) -> int:
     logging.captureWarnings(True)
     logging.raiseExceptions = False  # the disk may be full
     log.setLevel(logging.INFO)
+    escape_unprintable()
     # A user's module may have the name of one of our scripts.
     sys.path[:] = [each for each in sys.path if Path(each).name != (HOME / "scripts").name]
     try:

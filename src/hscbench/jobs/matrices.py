@@ -14,7 +14,7 @@ from hscbench.errors import InputError
 from hscbench.features.extraction import fit_on_collection
 from hscbench.features.extractor import Extractor
 from hscbench.features.matrix import as_matrix
-from hscbench.features.shards import by_image, read_shards
+from hscbench.features.shards import by_image, precisions, read_shards
 from hscbench.features.stored import restore
 from hscbench.jobs.results import Results
 from hscbench.planning.paths import REFERENCE
@@ -49,7 +49,13 @@ class Matrices:
             matrix = as_matrix([rows[image.checksum] for image in self.images], self.ids)
         except InputError as error:
             return Outcome(failure=f"feature {name}: {error}")
-        return Outcome.of({"matrix": matrix}, *shards)
+        if len(used := precisions(shards)) > 1:
+            return Outcome(
+                failure=f"feature {name}: machines with and without a GPU gave it in "
+                f"{' and '.join(used)}; choose one, as in "
+                f"parameters: {{{name}: {{precision: float32}}}}"
+            )
+        return Outcome.of({"matrix": matrix, "precisions": used}, *shards)
 
     def _from_reference(self, extractor: Extractor) -> np.ndarray:
         try:
@@ -100,8 +106,8 @@ class Matrices:
         """Write the matrix, if there is one, and the notes on it."""
         outcome, file = self._outcome(extractor, use_cache), self.folder.feature(extractor.name)
         if "matrix" in outcome.values:
-            write_array(file, outcome.values["matrix"])
+            write_array(file, outcome.values.pop("matrix"))
             how = msgspec.to_builtins(extractor)
-            outcome.values = {"checksum": file_sha256(file), "extractor": how}
+            outcome.values |= {"checksum": file_sha256(file), "extractor": how}
         outcome.save(self.folder.feature_notes(extractor.name))
         return outcome

@@ -43,7 +43,10 @@ def provenance_as_run(
     parameters |= {"studies": list(sections), "repeats": asdict(experiment.repeats(info))}
     parameters["features_used"] = {
         name: {"target": how["function"], "parameters": how["parameters"], "code": how["state"]}
-        | {"distance": metrics.get(name)}
+        | {
+            "distance": metrics.get(name),
+            "precision": next(iter(made[name].get("precisions", [])), None),
+        }
         for name, how in ((name, each["extractor"]) for name, each in made.items())
     }
     parameters["algorithms_used"] = {

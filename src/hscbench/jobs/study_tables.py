@@ -8,6 +8,7 @@ import pandas as pd
 from hscbench.clustering.method import CHANCE, Pair
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.claims import judge
+from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import with_conditions
 from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
@@ -79,8 +80,11 @@ class StudyTables:
         )
 
     def leaderboard(self) -> Draft:
-        write_csv(self.folder.leaderboard_scores, scores := self._scores())
-        return leaderboard_section.build(scores, self.runs, self.truth, self.context)
+        scores = self._scores()
+        draft = leaderboard_section.build(scores, self.runs, self.truth, self.context)
+        standing = draft.tables[self.context.study].reindex(columns=[*PAIR, "best_on_feature"])
+        write_csv(self.folder.leaderboard_scores, scores.merge(standing, "left", PAIR))
+        return draft
 
     def sweep(self) -> Draft:
         return sweep_section.build(self._scores(), self.runs, self.truth, self.context)

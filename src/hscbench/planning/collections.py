@@ -55,6 +55,8 @@ def _checked(name: str, given: Collection) -> Collection:
                 raise InputError(f"{found.images} lies where its results would go; set name=")
         elif found.sha256 is None:
             raise InputError(f"collection '{name}' comes from a URL, so it needs its sha256")
+    if found.sha256 and (not found.images or Path(found.images).is_dir()):
+        raise InputError("sha256= is the checksum of an archive, and images= names none")
     for key in ("labels", "keywords", "thesaurus"):
         path = getattr(found, key)
         if path and not (key == "labels" and path in (FROM_KEYWORDS, NO_LABELS)):
@@ -85,7 +87,9 @@ def local_copy(name: str, collection: Collection, settings: Settings) -> str | N
         # Debian and torchvision spell it fashion-mnist and FashionMNIST.
         spellings = re.compile(name.replace("_", "[_-]?"), re.IGNORECASE)
         found = (each for each in (folder / name, *sorted(folder.glob("*"))) if each.is_dir())
-        return next((str(each) for each in found if spellings.fullmatch(each.name)), None)
+        is_its_own = (sign := COLLECTIONS[name].sign) and any(folder.glob(sign))
+        itself = str(folder) if is_its_own or spellings.fullmatch(folder.name) else None
+        return next((str(each) for each in found if spellings.fullmatch(each.name)), itself)
     return None
 
 

@@ -17,6 +17,7 @@ class CommandLine:
     runs_jobs: bool = True
     touches: bool = False
     stops_early: bool = False
+    typed: list[str] = field(default_factory=list)  # the keys of --config
 
 
 def read_command_line() -> CommandLine:
@@ -36,4 +37,5 @@ def read_command_line() -> CommandLine:
         not any(getattr(given, name) for name in _ONLY_LOOKS),
         given.touch or given.executor == "touch",
         bool(until or given.omit_from),
+        [pair.partition("=")[0] for pair in given.config or []],
     )

@@ -7,7 +7,7 @@ from hscbench.clustering.method import EXTERNAL, Count, Method, Repeats
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.datasets.info import DatasetInfo
 from hscbench.errors import InputError
-from hscbench.support.memory import GB, matrix_bytes
+from hscbench.support.memory import GB, Memory
 
 SMALL = 2_500  # images, up to which a method takes seconds
 # Up to this many images: seeds, subsamples.
@@ -18,9 +18,9 @@ def _number(count: Count, info: DatasetInfo) -> int:
     return 0 if count == "auto" else info.classes if count == "classes" else count
 
 
-def too_large(name: str, matrices: float, images: int, max_memory_gb: float) -> str:
+def too_large(name: str, memory: Memory, images: int, max_memory_gb: float) -> str:
     """Why an algorithm does not fit in memory, if it does not."""
-    if (gb := matrix_bytes(images, matrices) / GB) <= max_memory_gb:
+    if (gb := memory.bytes(images) / GB) <= max_memory_gb:
         return ""
     return f"{name} needs {gb:.3g} GB for {images:,} images, past max_memory_gb={max_memory_gb:g}"
 
@@ -55,8 +55,8 @@ class Experiment:
         if (most := max((_number(k, info) for k in self.clusters), default=0)) > info.images:
             raise InputError(f"clusters={most:,} is more than the {info.images:,} images")
 
-    def require_memory(self, matrices: dict[str, float], info: DatasetInfo) -> None:
-        reasons = (too_large(*each, info.images, self.max_memory_gb) for each in matrices.items())
+    def require_memory(self, memory: dict[str, Memory], info: DatasetInfo) -> None:
+        reasons = (too_large(*each, info.images, self.max_memory_gb) for each in memory.items())
         if found := "; ".join(filter(None, reasons)):
             fitting = (n for n, each in ALGORITHMS.items() if not each.matrices and not each.extra)
             raise InputError(f"{found}. These need no n×n matrix: {', '.join(fitting)}")

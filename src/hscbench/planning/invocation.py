@@ -31,8 +31,9 @@ from hscbench.planning.paths import (
     summary_tables,
 )
 from hscbench.planning.plan import Forecast, Plan
-from hscbench.planning.request import Request, check_request, read_request
+from hscbench.planning.request import Request, check_request, default_studies, read_request
 from hscbench.planning.studies import LEADERBOARD, STUDIES
+from hscbench.planning.unused import refuse_unused
 from hscbench.reporting.fonts import require_font
 from hscbench.support.extras import missing
 
@@ -58,10 +59,13 @@ class Invocation:
         run = cls(settings, command)
         wants_summary = any(Path(each).is_relative_to(SUMMARY.root) for each in command.targets)
         targets = command.targets + [LEADERBOARD] * wants_summary
+        defaults = {}
         for name, plan in run.plans.items():
             origin = OWN_IMAGES if len(run.chosen) > 1 or plan.methods.varies else plan.origin
-            default = origin.study if name in run.chosen else None
+            default = default_studies(origin.study, plan.methods) if name in run.chosen else []
             plan.request = read_request(targets, default, plan.origin, plan.folder, plan.methods)
+            defaults[name] = default or [origin.study]
+        refuse_unused(run.active, run.chosen, defaults, settings, command)
         for plan in run.active:
             check_request(plan.request, plan.name, plan.methods, not plan.forecast.may_be_stored)
         RECORDS_KEPT.parent.mkdir(parents=True, exist_ok=True)

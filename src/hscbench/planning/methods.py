@@ -55,7 +55,8 @@ def _own(feature: OwnFeature) -> Feature:
 def _check_parameters(name: str, method: Feature | Algorithm, keys: Iterable[str]) -> None:
     """Nothing is known of a user's method until its job loads it."""
     for key in keys if method.built_in else ():
-        if key in _SET_BY_WORKFLOW:
+        has_own = key == "metric" and isinstance(method, Algorithm) and method.own_distance
+        if key in _SET_BY_WORKFLOW and not has_own:
             raise InputError(f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'")
         if key not in (valid := _defaults(method) | method.parameters):
             raise unknown(f"parameter of {name} called", key, valid)
@@ -204,11 +205,12 @@ class Methods:
         return pairs + [Pair(EXTERNAL, name) for name in chosen if name in tables]
 
     def swept_pairs(self, stored: bool) -> list[Pair]:
-        """Those of the leaderboard's methods that lie along a parameter or along k."""
+        """Those of the leaderboard's methods that lie along a parameter or along k. A grid comes
+        with its algorithm's usual setting, which an oracle must beat."""
         counts = [k for k in self.collection.clusters or () if k != "auto"]
         along_k = counts if len(counts) > 1 else []
         variants = ((pair, self.variant(pair.algorithm)) for pair in self.chosen_pairs(stored))
-        return [pair for pair, variant in variants if variant.settings or variant.k in along_k]
+        return [p for p, each in variants if each.base in self.settings.grid or each.k in along_k]
 
     def _declared_files(self, own: Mapping[str, OwnFeature | OwnAlgorithm], name: str) -> str:
         """Changes with the files and folders that a user's method lists under `reads`."""
@@ -254,7 +256,7 @@ class Methods:
             algorithm.clusters_argument,
             algorithm.takes_k,
             self.features[pair.feature].metric,
-            algorithm.matrices,
+            algorithm.memory,
             variant.k,
         )
 

@@ -29,7 +29,7 @@ def supply(plan: Plan) -> dict[str, Any]:
     """With a digest of the user's files: Snakemake would miss one that is added or removed."""
     settings, origin, place, sha256 = plan.settings, plan.origin, plan.place, plan.collection.sha256
     urls = getattr(settings, origin.urls_setting) if origin.urls_setting else []
-    limits = {"offline", "timeout_seconds", "max_files", "max_unpacked_gb"}
+    limits = {"offline", "timeout_seconds", "max_files", "max_unpacked_gb", "data_dir"}
     return {
         "function": origin.fetch,
         "supply": Supply(
@@ -164,12 +164,9 @@ def settings(plan: Plan) -> dict[str, Any]:
     others = [each for each in COLLECTIONS.values() if each != plan.origin]
     theirs = {key for each in others for key in (each.copy_setting, each.urls_setting) if key}
     values = plan.settings.model_dump(exclude={"collections", "dataset", *theirs})
-    parts = (plan.settings, plan.collection)
     return {
         "values": values | plan.collection.model_dump(exclude_none=True),
-        "changed": sorted(
-            {key for each in parts for key in each.model_dump(exclude_defaults=True)}
-        ),
+        "changed": sorted(plan.settings.changed() | plan.collection.changed()),
         "pairs": plan.pairs(),
         "used": sorted({name for study in plan.studies() for name in plan.study_features(study)}),
     }

@@ -125,7 +125,7 @@ RANKS = [SUMMARY.root / f"ranks.{form}" for form in TABLE_FORMATS]
 
 
 def summary_tables(features: Iterable[str]) -> list[str]:
-    return ["ranks", "friedman", *(f"scores_{feature}" for feature in features)]
+    return ["ranks", "friedman", "pairwise", *(f"scores_{feature}" for feature in features)]
 
 
 SUMMARY_FIGURES = ("critical_difference", "sweep")

@@ -18,6 +18,7 @@ from hscbench.planning.request import Request
 from hscbench.planning.settings import Collection, Settings
 from hscbench.planning.studies import STUDIES, Needs
 from hscbench.support.listing import walk
+from hscbench.support.memory import Memory
 from hscbench.support.storage import recall
 
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
@@ -135,13 +136,13 @@ class Plan:
     def clustered_features(self) -> list[str]:
         return _features_of(self.pairs())
 
-    def distances(self) -> dict[str, tuple[str, float]]:
+    def distances(self) -> dict[str, tuple[str, Memory]]:
         """By feature: its metric, and the fewest n×n matrices of any method that reads them."""
         least = {name: 0.0 for name in self.request.distances if self.only in (None, name)}
         for feature, name in self.pairs():
             if feature != EXTERNAL and (algorithm := self.methods.algorithms[name]).reads_distances:
                 least[feature] = min(least.get(feature, math.inf), algorithm.matrices)
-        return {name: (self.methods.features[name].metric, n) for name, n in least.items()}
+        return {name: (self.methods.features[name].metric, Memory(n)) for name, n in least.items()}
 
     def batch_of(self, feature: str) -> str:
         """A user's function and a model read the images in jobs of their own."""
@@ -156,6 +157,9 @@ class Plan:
                 batches.setdefault(self.batch_of(name), []).append(name)
         return batches
 
+    def pretrained_batches(self) -> list[str]:
+        return [n for n in self.batches() if n != SHARED and self.methods.features[n].pretrained]
+
     def models(self) -> list[str]:
         return [
             name for name in self.batches() if name != SHARED and self.methods.features[name].extra
@@ -168,19 +172,23 @@ class Plan:
     def needs(self) -> Needs:
         """An algorithm that does not fit in memory is left out, unless it was named."""
 
-        def matrices(pairs: list[Pair], *others: str) -> dict[str, float]:
+        def memory(pairs: list[Pair], *others: str) -> dict[str, Memory]:
             names = [*(pair.algorithm for pair in pairs if pair.feature != EXTERNAL), *others]
-            return {name: self.methods.algorithms[name].matrices for name in names}
+            return {name: self.methods.algorithms[name].memory for name in names}
 
         by_study = {
-            name: matrices(
+            name: memory(
                 self.study_pairs(name) if self.settings.algorithms else [],
                 *STUDIES[name].algorithms,
             )
             for name in self.studies()
         }
         return Needs(
-            self.experiment(), self.request.required, by_study, matrices(self.request.pairs)
+            self.experiment(),
+            self.request.required,
+            by_study,
+            memory(self.request.pairs),
+            self.request.idle_if,
         )
 
     def user_files(self) -> dict[str, str]:

@@ -24,6 +24,7 @@ class Request:
     pairs: list[Pair] = field(default_factory=list)
     any_file: bool = False  # even if it is only images.csv
     required: list[str] = field(default_factory=list)  # the studies that the targets need
+    idle_if: dict[str, str] = field(default_factory=dict)  # see `Needs`
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,19 @@ def _still_described(study: str, folder: Folder, methods: Methods) -> bool:
     return earlier.request in (None, STUDIES[study].pairs(methods, False))
 
 
+def default_studies(usual: str, methods: Methods) -> list[str]:
+    """What `all` means: the usual study, and those that the settings are for."""
+    given = methods.settings.changed() | methods.collection.changed()
+    return [name for name, each in STUDIES.items() if name == usual or given & {*each.chosen_by}]
+
+
 def read_request(
-    targets: Collection[str], default: str | None, origin: Origin, folder: Folder, methods: Methods
+    targets: Collection[str], default: list[str], origin: Origin, folder: Folder, methods: Methods
 ) -> Request:
-    """`default` is the study that `all` means, or None if the collection is not chosen."""
+    """`default` is what `all` means, and is empty if the collection is not chosen."""
     asked = {study for target in targets for study in origin.targets.get(target, ())}
     if default:
-        asked |= {default if target == "all" else target for target in targets} & STUDIES.keys()
+        asked |= {*targets, *(default if "all" in targets else ())} & STUDIES.keys()
     files = {file for file in map(Path, targets) if file.is_relative_to(folder.root)}
     named = {n for n, each in STUDIES.items() if files & {*each.files(folder, FIGURE_FORMATS)}}
     covered, required = asked | named, asked | named
@@ -53,7 +60,7 @@ def read_request(
     if asked or files:
         covered |= {study for study in STUDIES if _still_described(study, folder, methods)}
     if not covered and files.intersection(folder.published):
-        covered, required = {default or origin.study}, {default or origin.study}
+        covered, required = set(default or [origin.study]), set(default or [origin.study])
     if LEADERBOARD in covered and STUDIES[SWEEP].pairs(methods, False):
         covered.add(SWEEP)
         asked |= {SWEEP} if LEADERBOARD in asked else set()

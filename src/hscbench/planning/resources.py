@@ -9,7 +9,7 @@ from hscbench.datasets.info import DatasetInfo
 from hscbench.planning.experiment import too_large
 from hscbench.planning.plan import SHARED, Plan
 from hscbench.reporting.context import MOST_THUMBNAILS
-from hscbench.support.memory import matrix_bytes
+from hscbench.support.memory import Memory, matrix_bytes
 
 _PYTHON_MB = 600
 _LEAST_MINUTES = 4  # starting on a slow file system, and compiling the kernels
@@ -70,12 +70,12 @@ def features(plan: Plan, threads: int) -> Cost:
     return Cost(plan.images(), seconds, extra_mb=plan.images() / 20 + tables / 5e4)
 
 
-def _fits(plan: Plan, matrices: float) -> bool:
-    return not too_large("", matrices, plan.images(), plan.settings.max_memory_gb)
+def _fits(plan: Plan, memory: Memory) -> bool:
+    return not too_large("", memory, plan.images(), plan.settings.max_memory_gb)
 
 
 def distances(plan: Plan, threads: int) -> Cost:
-    count = sum(_fits(plan, matrices) for _, matrices in plan.distances().values())
+    count = sum(_fits(plan, memory) for _, memory in plan.distances().values())
     return Cost(plan.images(), 0.005, count, min(1, count), 3 * _largest_mb(plan))
 
 
@@ -83,12 +83,15 @@ def cluster(plan: Plan, threads: int) -> Cost:
     images, pairs = plan.images(), [pair for pair in plan.pairs() if pair.feature != EXTERNAL]
     repeats = plan.experiment().repeats(DatasetInfo(images, 0))
     traits = [plan.methods.algorithms[pair.algorithm] for pair in pairs]
-    traits = [each for each in traits if _fits(plan, each.matrices)]
+    traits = [each for each in traits if _fits(plan, each.memory)]
     # Nothing is known of a user's algorithm, so it gets the time of ten. UMAP is slower still.
     effort = sum(50 if each.extra else 1 if each.built_in else 10 for each in traits)
     fits = effort * (repeats.seeds + repeats.subsamples / 2)
     # A mapped file of distances counts as memory too.
-    matrices = max((each.matrices + each.reads_distances for each in traits), default=0)
+    held = (
+        each.memory.bytes(images) / matrix_bytes(images) + each.reads_distances for each in traits
+    )
+    matrices = max(held, default=0)
     each_mb = (1000 if any(each.extra for each in traits) else 300) + 16 * _largest_mb(plan)
     per_million_pairs = (0.5 if matrices else 0.15) * fits
     return Cost(images, 0.0003 * fits, per_million_pairs, threads * matrices, threads * each_mb)
@@ -96,7 +99,7 @@ def cluster(plan: Plan, threads: int) -> Cost:
 
 def dense_study(plan: Plan, threads: int) -> Cost:
     """One that holds n×n matrices of its own."""
-    return Cost(plan.images(), seconds_per_million_pairs=100, matrices=3 * _fits(plan, 1))
+    return Cost(plan.images(), seconds_per_million_pairs=100, matrices=3 * _fits(plan, Memory(1)))
 
 
 def thumbnails(plan: Plan, threads: int) -> Cost:
@@ -106,4 +109,6 @@ def thumbnails(plan: Plan, threads: int) -> Cost:
 def reporting(plan: Plan, threads: int) -> Cost:
     matrices = bool(plan.distances())
     seconds, megabytes = 0.02 * max(1, len(plan.features())), 500 + 6 * _largest_mb(plan)
-    return Cost(plan.images(), seconds, matrices=matrices and _fits(plan, 1), extra_mb=megabytes)
+    return Cost(
+        plan.images(), seconds, matrices=matrices and _fits(plan, Memory(1)), extra_mb=megabytes
+    )

@@ -94,6 +94,10 @@ Values = Annotated[list[Any], BeforeValidator(_in_a_list), Field(min_length=1)]
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
+    def changed(self) -> set[str]:
+        """The settings that are not at their defaults."""
+        return set(self.model_dump(exclude_defaults=True))
+
 
 class Collection(Strict):
     images: Text | None = None

@@ -15,8 +15,10 @@ from hscbench.errors import InputError
 from hscbench.evaluation import paper
 from hscbench.planning.experiment import Experiment
 from hscbench.planning.paths import TABLE_FORMATS, Folder
+from hscbench.support.memory import Memory
 
 LEADERBOARD, SWEEP, KEYWORDS = "leaderboard", "sweep", "keywords"
+LABELLED, UNLABELLED = "labelled", "unlabelled"
 
 
 def _possible_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
@@ -51,6 +53,7 @@ class Study:
     timed: tuple[Pair, ...] = ()  # in turns
     algorithms: tuple[str, ...] = ()  # that it cannot do without
     settings: tuple[str, ...] = ()  # its own
+    chosen_by: tuple[str, ...] = ()  # with one of these set, the default target includes it
     check: Callable[[str, Experiment, DatasetInfo], None] = _possible_k
 
     def files(self, folder: Folder, figure_formats: Sequence[str]) -> list[Path]:
@@ -76,6 +79,14 @@ STUDIES = {
         ("leaderboard", "quality_time"),
         ("work/leaderboard/scores.csv",),
         pairs=lambda methods, stored: methods.chosen_pairs(stored),
+        chosen_by=(
+            "features",
+            "own_features",
+            "feature_tables",
+            "algorithms",
+            "own_algorithms",
+            "cluster_tables",
+        ),
     ),
     SWEEP: Study(("sweep",), ("sweep",), pairs=lambda methods, stored: methods.swept_pairs(stored)),
     "sensitivity": Study(
@@ -92,6 +103,7 @@ STUDIES = {
         ("sigma_sweep", "sigma_steps", "sigma_contrast", "sigma_shapes"),
         inputs=("work/sigma/sweeps.json",),
         features=lambda methods: [methods.settings.sigma_feature],
+        chosen_by=("sigma_feature",),
         check=_one_k,
     ),
     KEYWORDS: Study(
@@ -99,6 +111,7 @@ STUDIES = {
         ("keyword_sizes",),
         inputs=("work/keywords/sizes.csv", "work/keywords/named.csv", "keyword_labels.csv"),
         settings=("keyword_constraint", "keyword_stop", "keyword_least_size"),
+        chosen_by=("keywords",),
         check=lambda name, experiment, info: None,
     ),
 }
@@ -110,19 +123,22 @@ class Needs:
 
     experiment: Experiment
     asked: list[str]
-    matrices: dict[str, dict[str, float]]  # by study: those of each algorithm that must fit
-    single_files: dict[str, float]  # the same, for labels that are targets themselves
+    memory: dict[str, dict[str, Memory]]  # by study: that of each algorithm that must fit
+    single_files: dict[str, Memory]  # the same, for labels that are targets themselves
+    idle_if: dict[str, str]  # the refusals of settings that do nothing with labels, or without
 
     def possible_studies(self, info: DatasetInfo) -> list[str]:
         """An earlier study is left out if it cannot be made, and one that was asked for refused."""
+        if refusal := self.idle_if.get(LABELLED if info.classes else UNLABELLED):
+            raise InputError(refusal)
         if self.single_files:
             self.experiment.require_clusters(info)
             self.experiment.require_memory(self.single_files, info)
         possible = []
-        for name, matrices in self.matrices.items():
+        for name, memory in self.memory.items():
             try:
                 STUDIES[name].check(name, self.experiment, info)
-                self.experiment.require_memory(matrices, info)
+                self.experiment.require_memory(memory, info)
                 possible.append(name)
             except InputError:
                 if name in self.asked:

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
 from hscbench.evaluation.columns import MEASURES, PAIR
+from hscbench.evaluation.conditions import CHOSEN
 from hscbench.evaluation.tables import by_pair, grouped, text_columns
 from hscbench.reporting.context import Context
 from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.section import Figure, Section
 
 HALVES = "random halves of the images that all methods share"
+MEAN_CLUSTERS = "Where seeds differ in the number of clusters, it is their mean, with the range."
 
 
 def shown_seconds(value: float) -> str:
@@ -27,6 +29,12 @@ def shown_count(mean: float) -> str:
     return f"{mean:.1f}".removesuffix(".0")
 
 
+def shown_clusters(row: Any) -> str:
+    """A method's mean number over seeds, with its range if it has one."""
+    span = f" ({row['fewest']:,.0f} to {row['most']:,.0f})" * bool(row["fewest"] != row["most"])
+    return shown_count(row["clusters"]) + span
+
+
 def shown_name(algorithm: str, is_oracle: bool) -> str:
     return f"{algorithm} (oracle)" if is_oracle else algorithm
 
@@ -37,12 +45,16 @@ def _span(values: pd.Series, form: str) -> str:
 
 def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
     """What departs from the defaults, and who made other clusters than were asked for."""
-    changed = "; ".join(f"{name} with {how}" for name, how in context.departures.items())
+    shown = set(context.about if scores is None else scores[["feature", "base"]].to_numpy().flat)
+    absent = context.about.keys() - shown
+    changed = "; ".join(
+        f"{n} with {how}" for n, how in context.departures.items() if n not in absent
+    )
     sentences = [f"Not the defaults: {changed}."] if changed else []
     noise = []
     for name, rows in [] if scores is None else grouped(scores, "algorithm").items():
         counts, asked = rows["clusters"], context.counts.get(name, 0)
-        if asked and (counts != asked).any():
+        if asked and (rows["k"] != CHOSEN).all() and (counts != asked).any():
             span = _span(counts, "{:,}")
             noun = "cluster" if span == "1" else "clusters"
             sentences.append(f"{name} made {span} {noun}, where {asked:,} were asked for.")
@@ -56,7 +68,7 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
 @dataclass
 class Draft:
     section: Section
-    remark: str = ""  # for every table and figure
+    remark: str = ""  # for the tables and figures that are added while it is set
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     figures: dict[str, pd.DataFrame] = field(default_factory=dict)
 
@@ -76,9 +88,7 @@ class Draft:
         self.tables[table.name] = data.assign(remark=self.remark) if self.remark else data
 
     def add_figure(self, name: str, title: str, caption: str, data: pd.DataFrame) -> None:
-        self.section.figures.append(
-            Figure(name, title, f"{caption} {self.remark}".strip(), text_columns(data))
-        )
+        self.section.figures.append(Figure(name, title, caption, text_columns(data), self.remark))
         self.figures[name] = data
 
     def add_scores(self, means: pd.DataFrame) -> None:

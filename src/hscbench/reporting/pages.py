@@ -5,6 +5,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from hscbench.datasets.info import DatasetInfo
 from hscbench.reporting.glossary import Glossary
 from hscbench.reporting.markup import Table
 from hscbench.reporting.rendering import environment
-from hscbench.reporting.section import Explorer, Member, Section, notices_of
+from hscbench.reporting.section import Explorer, Figure, Member, Section, notices_of
 
 _MOST_AUDIT_ROWS = 300
 _URGENCY = ["unreadable", "duplicate", "ignored", "converted"]
@@ -52,6 +53,13 @@ def _picture(file: Path) -> dict[str, Any]:
         }
 
 
+def _legend_in(section: Section, part: Table | Figure) -> str:
+    """In a page no table stands alone, so a remark that was made above is not made again."""
+    parts: list[Table | Figure] = [*section.tables, *section.figures]
+    above = takewhile(lambda each: each is not part, parts)
+    return part.caption if any(part.remark in each.remark for each in above) else part.legend
+
+
 def _page(
     template: str,
     sections: list[Section],
@@ -64,6 +72,7 @@ def _page(
     templates = environment(autoescape=True)
     templates.filters["base64"] = _base64
     templates.globals |= {
+        "legend_in": _legend_in,
         "glossary": Glossary({name: text for s in sections for name, text in s.about.items()}),
         "pictures": {name: _picture(file) for name, file in pictures.items()},
     }

@@ -19,6 +19,11 @@ class Figure:
     title: str
     caption: str
     text_columns: list[str] = field(default_factory=list)  # of its CSV file
+    remark: str = ""
+
+    @property
+    def legend(self) -> str:
+        return f"{self.caption} {self.remark}".strip()
 
 
 @dataclass

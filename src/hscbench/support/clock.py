@@ -1,8 +1,12 @@
-"""The time that a piece of work takes, less what Numba spends on compiling inside it."""
+"""The CPU time of a piece of work and of its workers, less what Numba spends on compiling."""
 
+import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import psutil
 from numba.core.event import Listener, install_listener
 
 
@@ -21,9 +25,21 @@ class _Compiling(Listener):
             self.seconds += self.clock()
 
 
-def timed[Result](work: Callable[[], Result], clock: Callable[[], float]) -> tuple[Result, float]:
+def _workers_seconds() -> float:
+    """The CPU time of this process's descendants, living or ended."""
+    seconds = sum(os.times()[2:4])
+    for worker in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(worker.cpu_times()[:4])
+    return seconds
+
+
+def timed[Result](
+    work: Callable[[], Result], clock: Callable[[], float] = time.process_time
+) -> tuple[Result, float]:
     """A warm-up is not enough: UMAP, for one, compiles other code once the input is large."""
     with install_listener("numba:compiler_lock", _Compiling(clock)) as compiling:
-        start = clock()
+        workers, start = _workers_seconds(), clock()
         result = work()
-        return result, clock() - start - compiling.seconds
+        own = clock() - start - compiling.seconds
+        return result, own + max(0, _workers_seconds() - workers)

@@ -10,6 +10,12 @@ from hscbench.errors import InputError
 OWN_NOTES = ".hscbench"
 _FIRST_LOGS = ("logs/download.log", "logs/summary.log", "logs/fetch.log", "logs/rank.log")
 _SIGNS = {OWN_NOTES, "logs", "provenance.json"}
+# The bins, caches and snapshots of Windows, macOS, Linux and network drives.
+_OF_SYSTEMS = {
+    "$recycle.bin", "recycler", "system volume information", "found.000", "__macosx",
+    "network trash folder", "temporary items", "lost+found", "__pycache__", "@eadir", "#recycle",
+    "#snapshot", "@recycle", "@recently-snapshot", "@__thumb", "~snapshot",
+}  # fmt: skip
 
 
 def is_results(folder: Path) -> bool:
@@ -27,6 +33,10 @@ def stamp(path: str | Path) -> str:
     except OSError:
         return "missing"
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _can_list(folder: str) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK)
 
 
 def walk(folder: Path, most: int | None = None) -> Iterator[tuple[str, str]]:
@@ -51,7 +61,11 @@ def walk(folder: Path, most: int | None = None) -> Iterator[tuple[str, str]]:
                 if most is not None and count > most:
                     raise InputError(f"{folder} holds more than max_files={most:,} files")
                 yield prefix + entry.name, entry.path
-            elif (real := os.path.realpath(entry.path)) not in above and entry.name != ".snakemake":
+            elif entry.name == ".snakemake" or (
+                is_hidden(entry.name) and not _can_list(entry.path)
+            ):
+                continue
+            elif (real := os.path.realpath(entry.path)) not in above:
                 pending.append((f"{prefix}{entry.name}/", entry.path, above | {real}))
 
 
@@ -64,4 +78,4 @@ def listing_digest(path: Path, keep: Callable[[str], bool] = lambda name: True) 
 
 def is_hidden(name: str) -> bool:
     """True of what operating systems and editors leave among the user's files."""
-    return any(part.startswith(".") or part in ("__MACOSX", "@eaDir") for part in name.split("/"))
+    return any(part.startswith(".") or part.lower() in _OF_SYSTEMS for part in name.split("/"))

@@ -2,6 +2,7 @@
 
 import math
 import os
+from typing import NamedTuple
 
 from hscbench.errors import InputError
 
@@ -12,6 +13,16 @@ GB = 10**9
 def matrix_bytes(n: int, matrices: float = 1) -> int:
     """The size of that many n×n float64 matrices."""
     return math.ceil(8 * n * n * matrices)
+
+
+class Memory(NamedTuple):
+    """The n×n matrices that a method holds at once, where n is at most `most_rows`."""
+
+    matrices: float = 0
+    most_rows: int | None = None
+
+    def bytes(self, n: int) -> int:
+        return matrix_bytes(min(n, self.most_rows or n), self.matrices)
 
 
 def memory_limit() -> float:

@@ -1,20 +1,12 @@
 """graspologic's Leiden on a weighted neighbour graph: `leiden`."""
 
-from typing import Self
-
 import numpy as np
 from graspologic_native import leiden_csr
-from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.utils import check_random_state
 
-from hscbench.clustering.base import (
-    Clusterer,
-    check_needs_vectors,
-    check_positive,
-    first_equal_rows,
-    in_order_of_appearance,
-)
+from hscbench.clustering.base import check_positive
+from hscbench.clustering.peers._library import Peer
 from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.errors import check_whole
 
@@ -22,7 +14,7 @@ _BISECTIONS = 20
 _LEAST_RESOLUTION, _MOST_RESOLUTION = 1e-4, 1e4
 
 
-class Leiden(Clusterer):
+class Leiden(Peer):
     """Communities of UMAP's weighted neighbour graph, as single-cell tools find them.
 
     Parameters
@@ -61,23 +53,12 @@ class Leiden(Clusterer):
         self.resolution = resolution
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
-        """Cluster the rows of X."""
-        check_needs_vectors("Leiden", self.metric)
+    def _labels(self, X: np.ndarray) -> np.ndarray:
         check_positive("resolution", self.resolution)
         check_whole("n_neighbors", self.n_neighbors, 2)
-        X = self._vectors(X, self.metric, 1 if self.n_clusters is None else self.n_clusters)
-        distinct, row_of = np.unique([*first_equal_rows(X)], return_inverse=True)
-        labels = np.zeros(len(distinct), int)
-        if len(distinct) > 1:
-            seed = check_random_state(self.random_state).randint(2**31 - 1)
-            count = min(self.n_neighbors, len(distinct)) - 1
-            graph = fuzzy_graph(*nearest_neighbours(X[distinct], count, self.metric, exact=False))
-            labels = self._search(graph, seed)
-        self.labels_ = in_order_of_appearance(labels[row_of])
-        return self
-
-    def _search(self, graph: csr_matrix, seed: int) -> np.ndarray:
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        count = min(self.n_neighbors, len(X)) - 1
+        graph = fuzzy_graph(*nearest_neighbours(X, count, self.metric, exact=False))
         if (wanted := self.n_clusters) is None:
             return communities(graph, self.resolution, seed)
         low, high, tried = _LEAST_RESOLUTION, _MOST_RESOLUTION, []

@@ -1,28 +1,23 @@
 """UMAP, and then a classic method: `umap_ward`, `umap_kmeans` and `umap_hdbscan`."""
 
 import warnings
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.cluster import HDBSCAN, KMeans  # type: ignore[attr-defined]  # newer than the stubs
 
 from hscbench.clustering.agglomerative.estimator import Agglomerative
-from hscbench.clustering.base import Clusterer
-from hscbench.clustering.peers._library import library_metric, without_noise
+from hscbench.clustering.peers._library import Peer, library_metric, without_noise
 
 
-class _OnUMAP(Clusterer):
-    metric: str
+class _OnUMAP(Peer):
     n_neighbors: int
     n_components: int
     min_dist: float
     random_state: int | None
 
-    def _embedding(self, X: ArrayLike, n_clusters: int) -> np.ndarray:
+    def _embedding(self, X: np.ndarray) -> np.ndarray:
         from umap import UMAP
 
-        X = self._vectors(X, self.metric, n_clusters)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "n_jobs value")  # a seed means one thread
             return UMAP(
@@ -37,6 +32,8 @@ class _OnUMAP(Clusterer):
 
 class UMAPKMeans(_OnUMAP):
     """k-means with ten restarts. The parameters between the first and the last are UMAP's."""
+
+    n_clusters: int
 
     def __init__(
         self,
@@ -54,10 +51,9 @@ class UMAPKMeans(_OnUMAP):
         self.min_dist = min_dist
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
+    def _labels(self, X: np.ndarray) -> np.ndarray:
         kmeans = KMeans(self.n_clusters, n_init=10, random_state=self.random_state)
-        self.labels_ = kmeans.fit_predict(self._embedding(X, self.n_clusters))
-        return self
+        return kmeans.fit_predict(self._embedding(X))
 
 
 class UMAPWard(_OnUMAP):
@@ -79,10 +75,9 @@ class UMAPWard(_OnUMAP):
         self.min_dist = min_dist
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
+    def _labels(self, X: np.ndarray) -> np.ndarray:
         ward = Agglomerative(self.n_clusters, linkage="ward", metric="euclidean")
-        self.labels_ = ward.fit_predict(self._embedding(X, self.n_clusters))
-        return self
+        return ward.fit_predict(self._embedding(X))
 
 
 class UMAPHDBSCAN(_OnUMAP):
@@ -104,9 +99,9 @@ class UMAPHDBSCAN(_OnUMAP):
         self.min_dist = min_dist
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
-        embedding = self._embedding(X, 1)
+    def _labels(self, X: np.ndarray) -> np.ndarray:
+        embedding = self._embedding(X)
         least = self.min_cluster_size or max(5, int(len(embedding) ** 0.5 / 3))
         labels = HDBSCAN(least, copy=False).fit_predict(embedding)
-        self.labels_, self.noise_ = without_noise(labels, embedding, "euclidean")
-        return self
+        labels, self.noise_ = without_noise(labels, embedding, "euclidean")
+        return labels

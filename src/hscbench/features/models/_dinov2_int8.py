@@ -2,12 +2,13 @@
 
 Rounded as it stands, the network strays too far, since a few channels and tokens are much larger
 than the rest. So the residual stream is turned by a random rotation, which spreads those channels
-and changes no result; each token gets its own scale after GELU; and the weights are rounded to
-suit what they meet in a few of scikit-image's photos.
+and changes no result (QuaRot: Ashkboos et al., NeurIPS 2024); each token gets its own scale after
+GELU; and the weights are rounded to suit what they meet in a few of scikit-image's photos (GPTQ:
+Frantar et al., ICLR 2023).
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import as_file, files
 from typing import Any
 
@@ -18,10 +19,9 @@ from hscbench.features.models._onnx_graph import (
     INPUT,
     RUNTIME,
     OnnxBuilder,
-    largest_weight,
     session_of,
 )
-from hscbench.features.models.network import Network
+from hscbench.features.models.network import Inputs, Network
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.parallel import one_blas_thread
 from hscbench.support.storage import cache_folder, write_cached
@@ -52,7 +52,7 @@ def _sample_pixels(network: Network) -> Any:
     for name in _PHOTOS:
         with as_file(files("skimage") / "data" / name) as path:
             photos += [read_image(path), read_image(path, _SMALL_SIDE)]
-    return torch.from_numpy(np.concatenate([*map(network.prepare, photos)]))
+    return torch.cat([network.prepare(photo)["pixel_values"] for photo in photos])
 
 
 def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
@@ -74,8 +74,8 @@ def _inputs_met(module: Any, pixels: Any) -> dict[Any, np.ndarray]:
 
 
 class _Translation(OnnxBuilder):
-    def __init__(self, module: Any, pixels: Any, largest: int) -> None:
-        super().__init__(largest)
+    def __init__(self, module: Any, pixels: Any) -> None:
+        super().__init__()
         self.module, self.met = module, _inputs_met(module, pixels)
         self.turn = _rotation(module.config.hidden_size)
         self.of_a_blank = _array(module.embeddings(0 * pixels[:1])) @ self.turn
@@ -148,22 +148,23 @@ def suits(network: Network) -> bool:
     return plain and config.hidden_act == "gelu" and not config.use_swiglu_ffn
 
 
-def int8_form(network: Network) -> Callable[[np.ndarray], np.ndarray]:
+def int8_form(network: Network) -> Callable[[Sequence[Inputs]], np.ndarray]:
     """In place of `network.run`, for one image at a time. The graph is kept in the cache."""
     module, pixels, content = network.module, _sample_pixels(network), hashlib.sha256()
     for tensor in (pixels, *module.parameters()):
         content.update(_array(tensor).tobytes())
     heads, patch = module.config.num_attention_heads, module.config.patch_size
-    key = digest(content.hexdigest(), heads, largest := largest_weight(), module_digest(__name__))
+    key = digest(content.hexdigest(), heads, module_digest(__name__))
     if (file := cache_folder() / "networks" / f"{key}.onnx").exists():
         graph = file.read_bytes()
     else:
         with one_blas_thread():
-            write_cached(file, graph := _Translation(module, pixels, largest).whole())
+            write_cached(file, graph := _Translation(module, pixels).whole())
     session = session_of(graph)
     down, across = (side // patch for side in pixels.shape[2:])
 
-    def run(pixels: np.ndarray) -> np.ndarray:
+    def run(batch: Sequence[Inputs]) -> np.ndarray:
+        pixels = _array(batch[0]["pixel_values"])
         grid = pixels[0, :, : down * patch, : across * patch].reshape(3, down, patch, across, patch)
         patches = grid.transpose(1, 3, 0, 2, 4).reshape(1, down * across, -1)
         return session.run(None, {INPUT: patches})[0][0]

@@ -8,24 +8,26 @@ import numpy as np
 RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 INPUT = "x"
 _DAMPING = 0.05
+# Without VNNI, x86 adds pairs of products in 16 bits, which hold no more than this weight allows.
+# Every processor gets the same, so that a cluster's nodes give alike vectors.
+_LARGEST = 64
 
 
-def _rounded(weight: np.ndarray, samples: np.ndarray, largest: int) -> np.ndarray:
-    """Row by row, each making up for the errors before it as far as inputs like these allow."""
+def _rounded(weight: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """GPTQ: row by row, each making up for the errors before it on inputs like these."""
     moments = (samples.T @ samples).astype(float)
     moments += np.eye(len(moments)) * _DAMPING * moments.diagonal().mean()
     carry = np.linalg.cholesky(np.linalg.inv(moments)).astype(np.float32)
     rounded, errors = np.empty(weight.shape, np.int8), np.empty(weight.shape, np.float32)
     for row in range(len(weight)):
         wanted = weight[row] - carry[row, :row] @ errors[:row]
-        rounded[row] = wanted.round().clip(-largest, largest)
+        rounded[row] = wanted.round().clip(-_LARGEST, _LARGEST)
         errors[row] = (wanted - rounded[row]) / carry[row, row]
     return rounded
 
 
 class OnnxBuilder:
-    def __init__(self, largest_weight: int) -> None:
-        self._largest = largest_weight
+    def __init__(self) -> None:
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -50,8 +52,8 @@ class OnnxBuilder:
         """x @ weight + bias; in integers, if there are samples of x to round the weights by."""
         if samples is None:
             return self.op("Add", self.op("MatMul", x, weight), bias)
-        scale = np.abs(weight).max(axis=0) / self._largest + 1e-30
-        rounded = _rounded(weight / scale, samples, self._largest)
+        scale = np.abs(weight).max(axis=0) / _LARGEST + 1e-30
+        rounded = _rounded(weight / scale, samples)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias, domain=RUNTIME)
 
     def serialised(self, result: str) -> bytes:
@@ -73,11 +75,3 @@ def session_of(graph: bytes) -> Any:
     options = SessionOptions()
     options.intra_op_num_threads = 1
     return InferenceSession(graph, options, ["CPUExecutionProvider"])
-
-
-def largest_weight() -> int:
-    """127 where this processor sums such products exactly. Without VNNI, x86 adds pairs of them in
-    16 bits, which hold no more than 64 allows."""
-    graph, ones = OnnxBuilder(127), np.ones((64, 64), np.float32)
-    session = session_of(graph.serialised(graph.affine(INPUT, ones, 0 * ones[0], ones)))
-    return 127 if np.allclose(session.run(None, {INPUT: ones})[0], len(ones), rtol=1e-3) else 64

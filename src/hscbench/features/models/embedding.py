@@ -9,14 +9,14 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from hscbench.features.models.network import Network, load_network
+from hscbench.features.models.network import Inputs, Network, load_network
 from hscbench.support.linear_algebra import unit_rows
 from hscbench.support.parallel import thread_map
 
 _ONE_BATCH_AT_A_TIME = threading.Lock()  # the model and PyTorch's thread count are shared
 _loaded = cache(load_network)
 
-type Run = Callable[[np.ndarray], np.ndarray]
+type Run = Callable[[Sequence[Inputs]], np.ndarray]
 
 
 @contextmanager
@@ -31,6 +31,10 @@ def _one_torch_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+def _shapes(inputs: Inputs) -> list[tuple[int, ...]]:
+    return [np.shape(each) for each in inputs.values()]
+
+
 def unit_vectors(
     images: Sequence[NDArray[np.uint8]], load: Callable[[], tuple[Network, Run]]
 ) -> NDArray[np.float32]:
@@ -40,10 +44,10 @@ def unit_vectors(
         if network.module.device.type == "cpu":
             # One image to a thread, so that neither batch mates nor cores change its last digits.
             with _one_torch_thread():
-                parts = thread_map(lambda image: run(network.prepare(image)), images)
+                parts = thread_map(lambda image: run([network.prepare(image)]), images)
         else:
-            by_shape = groupby(thread_map(network.prepare, images), np.shape)
-            parts = [run(np.concatenate([*alike])) for _, alike in by_shape]
+            by_shape = groupby(thread_map(network.prepare, images), _shapes)
+            parts = [run([*alike]) for _, alike in by_shape]
     return unit_rows(np.concatenate(parts))
 
 

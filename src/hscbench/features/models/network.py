@@ -1,122 +1,116 @@
-"""An image model of transformers or timm, with the preprocessing that was published with it."""
+"""Any image model as a function from an image to a vector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from hscbench.errors import InputError, some
+from hscbench.errors import InputError
 from hscbench.features._rgb import checked_rgb
-from hscbench.support.extras import require_extra
+from hscbench.features.models.checkpoint import TIMM, load_checkpoint, reason_of
+from hscbench.support.plugins import parameters_of
 
-_TIMM = "timm_wrapper"  # the model type that transformers gives to all of timm's
+type Inputs = dict[str, Any]  # what the model's processor makes of one image
 
 
 @dataclass(frozen=True)
 class Network:
     module: Any
     processor: Any
+    forward: Callable[..., Any]  # the module, or the part of it that gives the vector
+    output: str  # the one that holds it
 
-    def prepare(self, image: np.ndarray) -> np.ndarray:
-        """The network's input, as a batch of one."""
-        prepared = self.processor(images=Image.fromarray(checked_rgb(image)), return_tensors="pt")
-        return prepared["pixel_values"].numpy()
+    def prepare(self, image: np.ndarray) -> Inputs:
+        picture, options = Image.fromarray(checked_rgb(image)), {}
+        config = getattr(self.module.config, "vision_config", self.module.config)
+        if getattr(config, "num_channels", 3) == 1:
+            picture, options = picture.convert("L"), {"do_convert_rgb": False}
+        return dict(self.processor(images=picture, return_tensors="pt", **options))
 
-    def run(self, pixels: np.ndarray) -> np.ndarray:
-        """For each image, what the network's head would get, or else its pooled output."""
+    def outputs(self, batch: Sequence[Inputs]) -> Any:
         import torch
 
-        forward = getattr(self.module, "get_image_features", self.module)
+        module, taken = self.module, parameters_of(self.forward)
+        inputs = {
+            name: torch.cat([each[name] for each in batch])
+            for name in batch[0]
+            if name in taken or name == "pixel_values"
+        }
+        if "noise" in taken and hasattr(module.config, "patch_size"):  # it would shuffle patches
+            patches = inputs["pixel_values"][0, 0].numel() // module.config.patch_size**2
+            inputs["noise"] = torch.arange(float(patches)).expand(len(batch), -1)
         with torch.inference_mode():
-            inputs = {"pixel_values": torch.from_numpy(pixels)}
-            if hasattr(self.module.config, "mask_ratio"):  # else it shuffles the patches at random
-                patches = pixels[0, 0].size // self.module.config.patch_size**2
-                inputs["noise"] = torch.arange(float(patches)).expand(len(pixels), -1)
-            output = forward(**{name: each.to(self.module.device) for name, each in inputs.items()})
-        for name in ("image_embeds", "pooler_output", "logits"):  # a head is removed on loading
-            if output.get(name) is not None:
-                return output[name].flatten(1).cpu().numpy()
-        states = output["last_hidden_state"]  # a map of channels, or a row for each token
-        return states.mean((2, 3) if states.ndim == 4 else 1).cpu().numpy()
+            return self.forward(**{name: each.to(module.device) for name, each in inputs.items()})
+
+    def run(self, batch: Sequence[Inputs]) -> np.ndarray:
+        """A row for each image. Their inputs must have one shape."""
+        values = self.outputs(batch)[self.output]
+        if values.ndim == 3:  # a row for each token
+            values = values[:, 0] if _lacks_its_pooler(self.forward) else values.mean(1)
+        return (values.mean((2, 3)) if values.ndim == 4 else values).cpu().numpy()
 
 
-def _cached_first(load: Callable[..., Any], model: str, **options: Any) -> Any:
-    """What has been downloaded is used without asking the hub."""
-    try:
-        return load(model, local_files_only=True, **options)
-    except OSError:
-        return load(model, **options)
+def _lacks_its_pooler(part: Any) -> bool:
+    """A pooler would have read the class token."""
+    has_none = getattr(part, "pooler", True) is None
+    return has_none and any("cls_token" in name for name, _ in part.named_parameters())
 
 
-def _architecture(config: Any) -> Any:
-    """The class that the checkpoint was saved from, so that each weight has its place."""
-    import transformers
-
-    if config.model_type == _TIMM:
-        require_extra("this model", "timm", ["timm"])
-        has_head = config.num_labels > 0
-        names = ["TimmWrapperForImageClassification" if has_head else "TimmWrapperModel"]
-    else:
-        names = config.architectures or ["AutoModel"]
-    return getattr(transformers, names[0])
-
-
-def _without_head(module: Any) -> Any:
+def _remove_head(classifier: Any) -> None:
     from torch import nn
 
-    if module.config.model_type == _TIMM:
-        module.timm_model.reset_classifier(0)
-    elif "ForImageClassification" in type(module).__name__:
-        body = {*module.base_model.modules()} if module.base_model is not module else set()
-        for name, layer in list(module.named_modules()):
-            is_head = (
-                isinstance(layer, nn.Linear) and layer.out_features == module.config.num_labels
-            )
-            if is_head and layer not in body:
-                module.set_submodule(name, nn.Identity())
-    elif not hasattr(module, "get_image_features"):
-        return module.base_model
-    return module
+    if classifier.config.model_type == TIMM:
+        classifier.timm_model.reset_classifier(0)
+        return
+    body = {*classifier.base_model.modules()} if classifier.base_model is not classifier else set()
+    layers = {
+        name: layer
+        for name, layer in classifier.named_modules()
+        if isinstance(layer, nn.Linear) and layer.out_features == classifier.config.num_labels
+    }
+    for name in [name for name, layer in layers.items() if layer not in body] or [*layers][-1:]:
+        classifier.set_submodule(name, nn.Identity())
 
 
-def load_network(model: str, revision: str | None = None) -> Network:
-    """`model` is a folder, or a name on the Hugging Face Hub. No code of the model's is run."""
-    require_extra("a pretrained model", "dinov2", ("torch", "transformers"))
+def _ways(module: Any) -> list[tuple[Callable[..., Any], str]]:
+    """The parts and outputs that may give the vector, in order of preference."""
+    if "ForImageClassification" in type(module).__name__:
+        _remove_head(module)
+        return [(module, "logits")]
+    parts = [module.get_image_features] if hasattr(module, "get_image_features") else []
+    parts += dict.fromkeys([module, module.base_model, module.get_encoder()])
+    names = ("image_embeds", "pooler_output", "last_hidden_state")
+    return [(part, name) for part in parts for name in names]
+
+
+def has_gpu() -> bool:
     import torch
-    import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    place = str(folder) if (folder := Path(model).expanduser()).is_dir() else model
-    options = {"revision": revision, "trust_remote_code": False}
-    try:
-        config = _cached_first(transformers.AutoConfig.from_pretrained, place, **options)
-        if hasattr(config, "mask_ratio"):  # a masked autoencoder would hide patches at random
-            config.mask_ratio = 0.0
-        load = _architecture(config).from_pretrained
-        module, report = _cached_first(
-            load, place, config=config, output_loading_info=True, dtype=torch.float32, **options
-        )
-        # Pillow's resampling is what the recipes were made with, whatever else is installed.
-        load = transformers.AutoImageProcessor.from_pretrained
-        processor = _cached_first(load, place, backend="pil", **options)
-    except InputError:
-        raise
-    except Exception as error:  # the hub, its HTTP client and safetensors each have their own
-        reason = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"Cannot load the model {model} and its preprocessing from a folder, the cache or the "
-            f"Hugging Face Hub: {reason}"
-        ) from error
-    if missing := sorted(report["missing_keys"]):  # transformers fills them with random numbers
-        raise InputError(f"The model {model} does not hold the weights {some(missing, 3)}.")
-    if unused := sorted(report["unexpected_keys"]):
-        raise InputError(
-            f"The model {model} holds weights that {type(module).__name__} would not use: "
-            f"{some(unused, 3)}."
-        )
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    return Network(_without_head(module).to(device).eval().requires_grad_(False), processor)
+    return torch.cuda.is_available()
+
+
+def load_network(model: str, revision: str | None = None, on_cpu: bool = False) -> Network:
+    """`model` is a folder, or a name on the Hugging Face Hub. No code of the model's is run."""
+    module, processor = load_checkpoint(model, revision)
+    module.eval().requires_grad_(False)
+    if not on_cpu and has_gpu():
+        import torch
+
+        torch.backends.cudnn.allow_tf32 = False  # else convolutions keep 10 bits of float32's 23
+        module.to("cuda")
+    trial, reasons = np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8), []
+    for forward, output in _ways(module):
+        network = Network(module, processor, forward, output)
+        try:
+            first, again = (network.run([network.prepare(trial)]) for _ in range(2))
+        except Exception as error:  # each family fails in its own way
+            reasons += [] if isinstance(error, KeyError) else [reason_of(error)]
+            continue
+        if first.ndim == 2 and len(first) == 1 and np.allclose(first, again, atol=1e-5):
+            return network
+    reason = reasons[0] if reasons else "No output of it is one fixed vector."
+    raise InputError(
+        f"The model {model}, a {type(module).__name__}, gives no vector for an image. {reason}"
+    )

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from hscbench.evaluation.conditions import in_order, in_words
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, blank, plain_log_axis, short
 
-_ACROSS = 4
+_ACROSS, _LONGEST = 4, 48
 
 
 def _score(table: pd.DataFrame) -> tuple[str, str]:
@@ -66,7 +66,10 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     looks = dict(
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )
-    legend_lines = math.ceil(len(looks) / (3 if table["feature"].nunique() <= 2 else 7))
+    # In characters, of which a legend's entry takes four more than its name.
+    room = (1 if table["feature"].nunique() <= 2 else 2) * 130 * style.width / style.font_size
+    across = max(1, int(room / (4 + max(len(short(name, _LONGEST)) for name in looks))))
+    legend_lines = math.ceil(len(looks) / across)
     figure, panels = _panels(
         table, style, style.lines(10), style.lines(2 + legend_lines), score == "ari"
     )
@@ -82,11 +85,9 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
     plain_log_axis(panels[0][0].xaxis)
     figure.supxlabel("Seconds")
     figure.supylabel(name)
-    room = 36 if len(panels) <= 2 else 90  # in characters
-    across = max(1, room // max(10, *map(len, handles)))
     figure.legend(
         handles.values(),
-        handles,
+        [short(name, _LONGEST) for name in handles],
         loc="outside upper center",
         ncols=across,
         handletextpad=0,

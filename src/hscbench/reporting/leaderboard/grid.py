@@ -6,7 +6,7 @@ import pandas as pd
 
 from hscbench.clustering.method import Pair
 from hscbench.evaluation.columns import PAIR
-from hscbench.evaluation.conditions import competing
+from hscbench.evaluation.conditions import CHOSEN, competing
 from hscbench.evaluation.paper import BASELINE_FEATURES, PAPER_FEATURE
 from hscbench.evaluation.tables import grouped
 from hscbench.reporting.context import Context
@@ -15,7 +15,7 @@ from hscbench.reporting.markup import Table, shown
 
 AVERAGED = (PAPER_FEATURE, *BASELINE_FEATURES)
 IN_PROSE = {"ari": "ARI", "silhouette": "silhouette"}
-TIES = "and those that follow it within noise, up to the first that is clearly behind or untested."
+TIES = "and every method that is within noise of it."
 
 
 def _lines(table: pd.DataFrame, features: list[str]) -> dict[tuple[str, str], pd.DataFrame]:
@@ -69,9 +69,10 @@ def grid_table(table: pd.DataFrame, score: str, context: Context) -> tuple[Table
     for (block, feature), found in _lines(table, features).items():
         cells = {each.algorithm: "failed" for each in failed if each.feature == feature}
         for row in found.to_dict("records"):
-            as_asked = row["clusters"] == context.counts[row["algorithm"]]
+            as_asked = row["k"] != CHOSEN and row["clusters"] == context.counts[row["algorithm"]]
+            mean = "" if row["fewest"] == row["most"] else "mean "
             cells[row["base"]] = shown(row[score]) + (
-                "" if as_asked else f" (k={shown_count(row['clusters'])})"
+                "" if as_asked else f" ({mean}k={shown_count(row['clusters'])})"
             )
             if row["best_on_feature"] and score == "ari":
                 grid.bold.append([len(grid.rows), 1 + algorithms.index(row["base"])])

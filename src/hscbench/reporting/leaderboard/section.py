@@ -9,15 +9,16 @@ from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.paper import HYBRID
 from hscbench.evaluation.scoring import describe_clusters, score_halves
-from hscbench.evaluation.standings import record_elsewhere, standings
+from hscbench.evaluation.standings import beats_chance, means, record_elsewhere, standings
 from hscbench.evaluation.tables import by_pair, records
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import (
     HALVES,
+    MEAN_CLUSTERS,
     Draft,
     remark_on,
-    shown_count,
+    shown_clusters,
     shown_interval,
     shown_name,
     shown_seconds,
@@ -30,17 +31,24 @@ _HAND_MADE = "Hand-made features"
 
 
 def _blocks(scores: pd.DataFrame, context: Context) -> dict[Pair, str]:
-    """Each method's block, in the blocks' order. Methods compete within a block only."""
+    """Each method's block, in the blocks' order. Methods compete within a block only.
+
+    The first block holds the run's best method: it has the number of classes as its k, if that was
+    run, and is of the kind of feature that scores highest there.
+    """
     kinds = dict.fromkeys(context.pretrained, "Pretrained features")
     kinds |= dict.fromkeys(context.imported, "Made elsewhere")
-    methods = scores[scores["algorithm"] != CHANCE.algorithm].drop_duplicates(PAIR)
-    ks, order = in_order(methods["k"]), [_HAND_MADE, "Pretrained features", "Made elsewhere"]
+    methods = means(scores[scores["algorithm"] != CHANCE.algorithm]).reset_index()
+    methods["kind"] = methods["feature"].map(kinds).fillna(_HAND_MADE)
+    methods["top"] = methods.groupby(["kind", "k", "grid"])["ari"].transform("max").fillna(0)
+    main = GIVEN, str(context.repeats.clusters)
+    ks = sorted(in_order(methods["k"]), key=lambda k: k not in main)
     places, blocks = {}, {}
-    for feature, algorithm, k, grid in methods[[*PAIR, "k", "grid"]].to_numpy():
-        kind, pair = kinds.get(feature, _HAND_MADE), Pair(feature, algorithm)
-        parts = [kind, in_words(k) if k != GIVEN else "", "the grid's settings" if grid else ""]
+    for pair, row in by_pair(methods).items():
+        k, grid = row["k"], row["grid"]
+        parts = [row["kind"], in_words(k) * (k != GIVEN), "the grid's settings" * bool(grid)]
         blocks[pair] = ", ".join(filter(None, parts))
-        places[pair] = grid, ks.index(k), order.index(kind)
+        places[pair] = grid, ks.index(k), -row["top"]
     ordered = {pair: blocks[pair] for pair in sorted(blocks, key=places.__getitem__)}
     return {CHANCE: next(iter(ordered.values()))} | ordered
 
@@ -92,7 +100,7 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
             row["feature"],
             shown_name(row["algorithm"], row["oracle"]),
             *scores,
-            shown_count(row["clusters"]),
+            shown_clusters(row),
             shown_seconds(row["seconds"]),
         ]
         for row, scores in zip(records(table), cells, strict=True)
@@ -101,6 +109,7 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         [int(row), 2]
         for row in np.flatnonzero((table["ties_with_best"] == 1) & (table["grid"] == 0))
     ]
+    caption += f" {MEAN_CLUSTERS}" * bool((table["fewest"] != table["most"]).any())
     header = ["Feature", "Algorithm", *header, "Clusters", "Seconds"]
     return Table(
         "leaderboard",
@@ -142,10 +151,15 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     table = standings(scores, score_halves(runs, truth), _blocks(scores, context))
     table = table if labelled else _by_record(table, context)
     methods = table[table["algorithm"] != CHANCE.algorithm]
-    ordered = methods.sort_values(["grid", "ari"], ascending=[True, False], kind="stable")
+    ordered = methods.sort_values("grid", kind="stable")
     ranking = [Pair(*pair) for pair in ordered[PAIR].to_numpy()]
     groups = int(runs[ranking[0]].labels[0].max()) + 1
-    section = winners(methods) if labelled else recommendation(ordered.iloc[0], groups)
+    if labelled:
+        top = methods.iloc[int(methods["ari"].argmax())]
+        is_real = beats_chance(top["ari"], truth.codes, runs[Pair(*top[PAIR])].labels[0])
+        section = winners(methods, is_real)
+    else:
+        section = recommendation(ordered.iloc[0], groups)
     section.ranking = ranking
     if labelled and HYBRID in runs and not set(HYBRID) & context.departures.keys():
         section.finding += " The paper's method, hsc on ehd, has ARI {ari_ehd_hsc}."
@@ -156,13 +170,20 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
             "There are no intervals, and no ties are tested: that takes subsamples=2 or more, and "
             "more distinct images in each half than there are clusters."
         )
-    draft = Draft(section, remark_on(context, scores))
+
+    def remark_for(rows: pd.DataFrame) -> str:
+        return remark_on(context, scores.merge(rows[PAIR]))
+
+    draft = Draft(section, remark_for(methods))
     draft.add_table(*grid_table(table, score, context))
     in_use = {"noise": table["noise"].notna().any(), "oracle": table["grid"].any()}
     unused = [name for name, is_used in in_use.items() if not is_used]
-    data = table.drop(columns=["base", "k", "grid", *unused])
+    data = table.drop(columns=["base", "k", "grid", "fewest", "most", "standing", *unused])
+    draft.remark = remark_for(table)
     draft.add_table(_ranking(table, labelled, context), data)
+    draft.remark = remark_for(ordered[:1])
     draft.add_table(*_clusters(runs, ranking[0], truth))
+    draft.remark = remark_for(methods)
     spread = ["subsamples_low", "subsamples_high"] if labelled else []
     rows = by_pair(methods)
     plotted = pd.DataFrame([rows[pair] for pair in runs if pair in rows])
@@ -172,8 +193,8 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
         caption = "The silhouette of each method, on up to 2,000 images. Compare within a panel."
     draft.add_figure("leaderboard", "Scores by feature", caption, plotted)
     caption = (
-        f"The {IN_PROSE[score]} against the time of one clustering on one thread: CPU time, or "
-        "elapsed time for your own algorithms. Methods that read the distance matrix are not "
+        f"The {IN_PROSE[score]} against the CPU time of one clustering, with that of any workers. "
+        "Methods that read the distance matrix are not "
         "charged for computing it."
     )
     draft.add_figure("quality_time", "Quality against time", caption, plotted.drop(columns=spread))

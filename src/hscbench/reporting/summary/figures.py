@@ -1,4 +1,4 @@
-"""Critical-difference diagrams, and the sweeps of all the collections."""
+"""Diagrams of mean ranks, and the sweeps of all the collections."""
 
 import math
 from typing import Any
@@ -23,21 +23,19 @@ def _bars(rows: pd.DataFrame) -> list[tuple[float, float]]:
 
 def _height(rows: pd.DataFrame) -> float:
     """In lines of text."""
-    return 4.5 + 0.5 * len(_bars(rows)) + math.ceil(len(rows) / 2)
+    return 3.5 + 0.5 * len(_bars(rows)) + math.ceil(len(rows) / 2)
 
 
 def _diagram(axes: Any, title: str, rows: pd.DataFrame, style: Style) -> None:
-    count, bars, gap = len(rows), _bars(rows), rows["critical_difference"].iloc[0]
+    count, bars = len(rows), _bars(rows)
     margin = 0.8 * (count - 1)  # for the names
-    axes.set(xlim=(1 - margin, count + margin), ylim=(_height(rows) - 3.5, -3.5))
+    axes.set(xlim=(1 - margin, count + margin), ylim=(_height(rows) - 2.5, -2.5))
     axes.axis("off")
-    axes.text(1 - margin, -2.5, title, va="center", weight="bold")
+    axes.text(1 - margin, -1.8, title, va="center", weight="bold")
     axes.hlines(0, 1, count, INK, lw=0.6)
     for tick in range(1, count + 1, math.ceil(count / 10)):
         axes.vlines(tick, -0.25, 0, INK, lw=0.6)
         axes.text(tick, -0.4, tick, ha="center", fontsize=style.small)
-    axes.plot([1, 1 + gap], [-1.5, -1.5], "|-", color=INK, lw=0.6, ms=3, mew=0.6)
-    axes.text(1, -1.5, "CD ", ha="right", va="center", fontsize=style.small)
     for place, (name, rank) in enumerate(zip(rows["algorithm"], rows["rank"], strict=True)):
         left = place < count / 2
         depth = 1 + 0.5 * len(bars) + (place if left else count - 1 - place)
@@ -61,7 +59,7 @@ def critical_difference(ranks: pd.DataFrame, style: Style) -> Figure:
     for place, (title, rows) in enumerate(diagrams):
         axes = figure.add_subplot(grid[place])
         _diagram(axes, title, rows, style)
-        axes.set_ylim(heights[place // across] - 3.5, -3.5)
+        axes.set_ylim(heights[place // across] - 2.5, -2.5)
     return figure
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from hscbench.evaluation.columns import USUAL_SCORES
 from hscbench.evaluation.conditions import competing, in_order, in_words
-from hscbench.evaluation.ranking import FEWEST, LEVEL, Friedman, friedman, ranks_of
+from hscbench.evaluation.ranking import FEWEST, Comparison, ari_of, friedman_p
 from hscbench.evaluation.tables import grouped
 from hscbench.reporting.draft import Draft
 from hscbench.reporting.macros import spelt
@@ -14,76 +14,92 @@ from hscbench.reporting.section import Section
 from hscbench.reporting.summary.tables import ranks_table, scores_table, spreads
 
 
-def _tests(scores: pd.DataFrame) -> dict[str, Friedman]:
+def _tests(scores: pd.DataFrame) -> dict[str, Comparison]:
     """One for each feature. A collection's features are not independent, so they are not pooled."""
-    tests = {
-        f"{feature} with {in_words(k)}": friedman(
-            ranks_of(rows[rows["k"] == k].assign(algorithm=rows["base"]))
-        )
+    tables = {
+        f"{feature} with {in_words(k)}": ari_of(rows[rows["k"] == k].assign(algorithm=rows["base"]))
         for feature, rows in competing(scores).groupby("feature", sort=False)
         for k in in_order(rows["k"])
     }
-    return {title: test for title, test in tests.items() if test}
+    return {
+        title: Comparison.of(ari)
+        for title, ari in tables.items()
+        if len(ari) >= FEWEST and len(ari.columns) > 1
+    }
 
 
 def _shown_p(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _sentence(title: str, test: Friedman, numbers: dict[str, str]) -> str:
-    key, first = spelt(title), test.ranks.index[0]
-    leaders = test.ranks.index[test.ranks == test.ranks[first]]
-    behind = [name for name in test.ranks.index if test.differ(first, name)]
-    numbers |= {
-        f"{key}_title": title,
-        f"{key}_leader": " and ".join(leaders),
-        f"{key}_rank": shown(test.ranks[first], ".2f"),
-        f"{key}_p": _shown_p(test.p),
-        f"{key}_behind": ", ".join(behind),
+def _sentence(title: str, test: Comparison, p: float, numbers: dict[str, str]) -> str:
+    """Both halves: those that the first is shown to beat, and those that it is not."""
+    key, (first, *others) = spelt(title), test.ranks.index
+    behind = test.behind(first)
+    values = {
+        "title": title,
+        "leader": first,
+        "rank": shown(test.ranks[first], ".2f"),
+        "equals": ", ".join(name for name in others if test.ranks[name] == test.ranks[first]),
+        "p": _shown_p(p) if p < 0.001 else f"= {_shown_p(p)}",
+        "behind": ", ".join(behind),
+        "level": ", ".join(name for name in others if name not in behind),
+        "needed": str(test.collections_needed),
     }
-    if test.p > LEVEL:
-        verdict = f"but the methods are not shown to differ (p {{{key}_p}})"
-    elif behind:
-        verdict = f"and is ahead of {{{key}_behind}} beyond noise (Friedman's p {{{key}_p}})"
-    else:
-        verdict = f"and the methods differ (p {{{key}_p}}), but no two by the critical difference"
-    return f"{{{key}_leader}} ranks first on {{{key}_title}} (mean {{{key}_rank}}), {verdict}."
+    numbers |= {f"{key}_{name}": text for name, text in values.items()}
+    text = "{@leader} ranks first on {@title} (mean {@rank}"
+    text += ", as does {@equals})" if values["equals"] else ")"
+    text += ", and is ahead of {@behind} beyond noise" if behind else ""
+    text += ", but is not shown to be ahead of {@level}" if values["level"] else ""
+    if len(test.ari) < test.collections_needed:
+        text += "; no lead among so many methods can show on fewer than {@needed} collections"
+    return f"{text}.".replace("{@", f"{{{key}_")
 
 
-def _add_tests(draft: Draft, tests: dict[str, Friedman]) -> None:
+def _add_tests(draft: Draft, tests: dict[str, Comparison], friedman: dict[str, float]) -> None:
     data = pd.DataFrame(
-        [
-            [title, t.collections, len(t.ranks), t.p, t.critical_difference]
-            for title, t in tests.items()
-        ],
-        columns=["comparison", "collections", "methods", "p", "critical_difference"],
+        [[title, *test.ari.shape, friedman[title]] for title, test in tests.items()],
+        columns=["comparison", "collections", "methods", "p"],
     )
+    rows = [[title, str(n), str(m), _shown_p(p)] for title, n, m, p in data.to_numpy()]
+    caption = (
+        "Friedman's test that all the methods rank alike by ARI. It does not say which of them "
+        "differ, and there is no correction for the number of rows."
+    )
+    header = ["Comparison", "Collections", "Methods", "p"]
+    draft.add_table(Table("friedman", "Friedman's test", caption, header, rows), data)
+
+    data = pd.concat(test.pairs.assign(comparison=title) for title, test in tests.items())
+    first = data["comparison"].map({title: test.ranks.index[0] for title, test in tests.items()})
+    of_first = data[(data["better"] == first) | (data["worse"] == first)]
     rows = [
-        [title, str(collections), str(methods), _shown_p(p).removeprefix("= "), shown(gap, ".2f")]
-        for title, collections, methods, p, gap in data.itertuples(index=False)
+        [better, worse, str(wins), str(losses), _shown_p(p), _shown_p(corrected)]
+        for better, worse, wins, losses, p, corrected, _ in of_first.to_numpy()
     ]
     caption = (
-        "Friedman's test that the methods rank alike by ARI, and Nemenyi's critical difference in "
-        "mean rank at 5%. There is no correction for the number of rows."
+        "The first-ranked method against each other: Wilcoxon's signed-rank test of their ARIs, "
+        "with Holm's correction for all the pairs of a comparison. The CSV file has every pair."
     )
-    header = ["Comparison", "Collections", "Methods", "p", "Critical difference"]
-    draft.add_table(Table("friedman", "Friedman's test", caption, header, rows), data)
+    header = ["Better", "Worse", "Wins", "Losses", "p", "Corrected p"]
+    blocks = list(of_first["comparison"])
+    table = Table("pairwise", "Pairwise tests", caption, header, rows, 2, blocks=blocks)
+    table.always_headed = True
+    draft.add_table(table, data)
+
     ranks = [
-        [title, name, rank, test.critical_difference, test.ties_with_next(name)]
+        [title, name, rank, test.ties_with_next(name)]
         for title, test in tests.items()
         for name, rank in zip(test.ranks.index, test.ranks, strict=True)
     ]
-    columns = ["comparison", "algorithm", "rank", "critical_difference", "ties_with_next"]
     caption = (
-        "Mean ranks by ARI over the collections; 1 is best. A bar joins methods that are not shown "
-        "to differ, by Friedman's test and then the critical difference (CD), at 5%."
+        "Mean ranks by ARI over the collections; 1 is best. A bar joins methods of which no two "
+        "are shown to differ, by the pairwise tests at 5%."
     )
-    draft.add_figure(
-        "critical_difference", "Critical differences", caption, pd.DataFrame(ranks, columns=columns)
-    )
+    data = pd.DataFrame(ranks, columns=["comparison", "algorithm", "rank", "ties_with_next"])
+    draft.add_figure("critical_difference", "Ranks, and which differ", caption, data)
 
 
-def _plot(tests: dict[str, Friedman]) -> Plot:
+def _plot(tests: dict[str, Comparison]) -> Plot:
     bars = [
         Bar(str(name), float(rank), 0, shown(rank, ".2f"), title)
         for title, test in tests.items()
@@ -102,13 +118,15 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
     for feature, rows in grouped(table, "feature").items():
         draft.add_table(*scores_table(feature, rows))
     draft.add_table(*ranks_table(scores))
-    section.headline, *others = [_sentence(*each, section.numbers) for each in tests.items()] or [
+    friedman = {title: friedman_p(test.ari) for title, test in tests.items()}
+    sentences = [_sentence(t, test, friedman[t], section.numbers) for t, test in tests.items()]
+    section.headline, *others = sentences or [
         f"The methods are not tested against each other: that takes {FEWEST} labelled "
-        f"collections with a feature in common, and {FEWEST} methods that ran on them all."
+        "collections with a feature in common, and two methods that ran on them all."
     ]
     section.finding = " ".join(others)
     if tests:
-        _add_tests(draft, tests)
+        _add_tests(draft, tests, friedman)
         section.plot = _plot(tests)
     points = [rows.assign(collection=name) for name, rows in sweeps.items() if len(rows)]
     if points and len(ari := pd.concat(points).query("score == 'ARI'")):

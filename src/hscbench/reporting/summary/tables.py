@@ -11,7 +11,7 @@ from hscbench.evaluation.ranking import mean_ranks
 from hscbench.evaluation.tables import grouped, records
 from hscbench.reporting.markup import Table, shown
 
-_ORACLES = "Oracles: the grid's best setting on each collection, picked by the labels"
+_ORACLES = "Oracles: the best setting on each collection, picked by the labels"
 
 
 def spreads(scores: pd.DataFrame) -> pd.DataFrame:
@@ -21,11 +21,15 @@ def spreads(scores: pd.DataFrame) -> pd.DataFrame:
     by_method = scores.groupby(keys, sort=False)
     table = by_method[USUAL_SCORES].mean().join(by_method[USUAL_SCORES].std().add_suffix("_sd"))
     table = table.assign(seeds=by_method.size(), clusters=by_method["clusters"].mean())
-    return table.assign(noise=by_method["noise"].mean()).reset_index()
+    return table.join(by_method[["noise", "best_on_feature"]].mean()).reset_index()
 
 
 def _blocks(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    fair, picked = competing(rows), rows[rows["oracle"] == 1]
+    fair, rivals = competing(rows), ["collection", "base", "k"]
+    swept = rows[rows.groupby(rivals)["grid"].transform("max") == 1]
+    # Where no setting of a grid is an oracle, the usual one is as good.
+    picked = swept.sort_values(["oracle", "grid"], ascending=[False, True], kind="stable")
+    picked = picked.drop_duplicates(rivals).sort_index()
     blocks = {in_words(k): fair[fair["k"] == k] for k in in_order(fair["k"])}
     names = [
         f"{base} (oracle{'' if k == GIVEN else ', ' + in_words(k)})"
@@ -43,8 +47,8 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
     columns = [(name, score) for name in rows["collection"].unique() for score in USUAL_SCORES]
     caption = (
         f"On {feature}: matched accuracy (ACC), NMI and ARI in percent, ± the standard deviation "
-        "over a random method's seeds. Bold is the highest of its block, whether or not beyond "
-        "noise. A dash is a method that failed or did not fit in memory."
+        "over a random method's seeds. Bold marks the best ARI of a block, and those within noise "
+        "of it. A dash is a method that failed or did not fit in memory."
     )
     header = ["Method", *("ACC" if s == "accuracy" else SCORE_NAMES[s] for _, s in columns)]
     groups = ["", *(name for name, _ in columns)]
@@ -58,7 +62,6 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
         always_headed=True,
     )
     for heading, block in _blocks(rows).items():
-        best = block.groupby("collection")[USUAL_SCORES].max()
         for algorithm, own in grouped(block, "algorithm").items():
             found, cells = {row["collection"]: row for row in records(own)}, [algorithm]
             for name, score in columns:
@@ -66,7 +69,7 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
                     cells.append("–")
                     continue
                 mean, deviation = found[name][score], found[name][f"{score}_sd"]
-                is_best = _cell(mean) == _cell(best[score][name])
+                is_best = score == "ari" and found[name]["best_on_feature"] == 1
                 if is_best and heading != _ORACLES and block["algorithm"].nunique() > 1:
                     table.bold.append([len(table.rows), len(cells)])
                 cells.append(_cell(mean, deviation))

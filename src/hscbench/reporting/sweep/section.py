@@ -8,7 +8,7 @@ import pandas as pd
 from hscbench.clustering.method import CHANCE, Pair
 from hscbench.clustering.runs import Runs
 from hscbench.evaluation.columns import PAIR, SCORE_NAMES, SCORES, USUAL_SCORES
-from hscbench.evaluation.conditions import CHOSEN, oracles
+from hscbench.evaluation.conditions import CHOSEN
 from hscbench.evaluation.scores import score
 from hscbench.evaluation.standings import means
 from hscbench.evaluation.statistics import over_halves
@@ -17,9 +17,10 @@ from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
 from hscbench.reporting.draft import (
     HALVES,
+    MEAN_CLUSTERS,
     Draft,
     remark_on,
-    shown_count,
+    shown_clusters,
     shown_interval,
     shown_name,
     shown_seconds,
@@ -52,7 +53,7 @@ def _places(row: dict[str, Any], context: Context) -> Iterator[list[str]]:
     for parameter, value in words.items():
         others = [f"{key}={word}" for key, word in words.items() if key != parameter]
         yield [variant.base, parameter, value, ", ".join([feature, *others, *variant.k_words])]
-    if not words:
+    if row["along_k"]:
         yield [feature, "k", str(context.counts[variant.name]), variant.base]
 
 
@@ -77,15 +78,17 @@ def _table(table: pd.DataFrame, names: list[str], context: Context) -> Table:
     rows = [
         [row["feature"], shown_name(row["algorithm"], row["oracle"])]
         + [shown_interval(row[name], row[f"{name}_high"]) for name in names]
-        + [shown_count(row["clusters"]), shown_seconds(row["seconds"])]
+        + [shown_clusters(row), shown_seconds(row["seconds"])]
         for row in records(table)
     ]
     caption = "Every setting of the sweeps."
     if "ari" in names:
         caption += (
             f" The 95% intervals come from {context.repeats.subsamples} {HALVES}. An oracle is "
-            "the setting with the best ARI: the labels picked it, so its scores are no fair result."
+            "the best setting of a grid, where it beats the usual one: the labels picked it, so "
+            "its scores are no fair result."
         )
+    caption += f" {MEAN_CLUSTERS}" * bool((table["fewest"] != table["most"]).any())
     header = ["Feature", "Algorithm", *map(SCORE_NAMES.__getitem__, names), "Clusters", "Seconds"]
     return Table("sweep", "Every setting", caption, header, rows, text_columns=2)
 
@@ -103,7 +106,7 @@ def _finding(table: pd.DataFrame, labelled: bool) -> Section:
     }
     finding = (
         "The setting matters most to {sweep_method}, whose ARI runs from {sweep_lowest} to "
-        "{sweep_highest}. A method's best setting is an oracle, since the labels picked it."
+        "{sweep_highest}. The labels pick the best setting, so its score is no fair result."
     )
     return Section("Sweeps", finding, numbers)
 
@@ -114,7 +117,9 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     scores = scores[scores["algorithm"] != CHANCE.algorithm]
     table = means(scores).reset_index()
     table["chosen"] = table["k"] == CHOSEN
-    table["oracle"] = oracles(table, _RIVALS).astype(int)
+    table["oracle"] = table["oracle"].astype(int)
+    with_k = table[(table["grid"] == 0) & ~table["chosen"]]
+    table["along_k"] = with_k.duplicated(["feature", "base"], keep=False).reindex(table.index) == 1
     names = list(SCORES) if truth.names else ["silhouette"]
     table = _with_intervals(table, runs, truth, names)
     draft = Draft(_finding(table, bool(truth.names)), remark_on(context, scores))
