@@ -253,3 +253,14 @@ def test_shards_hold_each_image_once_and_keep_it_when_others_come(first, more, c
 
     assert sorted(image for shard in shards(first) for image in shard) == sorted(first)
     assert [[i for i in shard if i in first] for shard in shards(first | more)] == shards(first)
+
+
+@pytest.mark.parametrize("bin", ["$RECYCLE.BIN/S-1-5", "System Volume Information", "#recycle"])
+def test_a_systems_bin_is_no_class(tmp_path, bin):
+    make_collection(tmp_path, ["a", "b", bin], each=2)
+    assert len([file for file in find_files(tmp_path, 99) if file.is_usable]) == 4
+
+
+def test_a_value_range_is_refused_for_ordinary_images(tmp_path):
+    with pytest.raises(InputError, match="value_range would have no effect"):
+        scanning.choose_ranges(scan(make_collection(tmp_path, each=1)), (0, 9))

@@ -133,14 +133,14 @@ def test_every_claim_can_hold_and_can_fail():
     assert verdicts([1, 3, 2], codes, hierarchical=codes, spectral=codes, hsc=skewed) == {"fails"}
 
 
-@pytest.mark.parametrize(("noisy", "ties"), [(0.495, [1, 1, 0]), (0.48, [1, 0, 0])])
-def test_ties_come_from_paired_differences_and_never_skip_a_better_method(noisy, ties):
+@pytest.mark.parametrize(("noisy", "ties"), [(0.495, [1, 1, 0]), (0.48, [1, 0, 1])])
+def test_ties_come_from_paired_differences_even_past_one_that_is_behind(noisy, ties):
     shared = np.array([0, 0.1, -0.1, 0.2, -0.2])
     halves = {("f", "best"): shared, ("f", "steady"): shared - 0.01, ("f", "noisy"): -shared}
     whole = pd.DataFrame(
         [(*pair, ari) for pair, ari in zip(halves, [0.5, 0.49, noisy], strict=True)],
         columns=["feature", "algorithm", "ari"],
-    ).assign(seed=0, seconds=1.0, noise=np.nan, has_k=True)
+    ).assign(seed=0, clusters=2, seconds=1.0, noise=np.nan, has_k=True)
     whole = with_conditions(whole, {}, {})
     table = standings(whole, halves, dict.fromkeys(halves, "block"))
     assert table["ties_with_best"].tolist() == table["best_on_feature"].tolist() == ties
@@ -188,7 +188,7 @@ def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_scor
 @pytest.mark.parametrize(
     ("errors", "words"),
     [
-        ((0, 150), "its lead over b on f is beyond noise"),
+        ((0, 150), "its lead over every other is beyond noise"),
         ((40, 41), "within noise"),
         ((9, 9), "level with"),
     ],

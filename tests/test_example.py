@@ -49,7 +49,7 @@ def test_every_peer_runs_and_those_that_choose_k_stand_apart(folder):
     table = table[~table["block"].str.contains("grid") & (table["algorithm"] != "chance")]
     assert len(table) == 22 and table.query("feature == 'dinov2'")["ari"].median() > 0.9
     choosing = table[table["block"].str.endswith("k not given")]
-    assert set(choosing["algorithm"]) == {"umap_hdbscan", "evoc"}
+    assert set(choosing["algorithm"]) == {"umap_hdbscan"}
     assert choosing["noise"].between(0, 1).all()
 
 

@@ -14,6 +14,7 @@ from hscbench import InputError, describe, read_image
 from hscbench.features.dinov2 import MODEL, REVISION, dinov2
 from hscbench.features.models._onnx_graph import INPUT, OnnxBuilder, session_of
 from hscbench.features.models.embedding import embed
+from hscbench.features.models.network import load_network
 from hscbench.features.stored import read_stored
 from hscbench.planning.paths import REFERENCE
 
@@ -104,6 +105,67 @@ def test_a_model_of_images_and_text_gives_its_image_features(transformers, tmp_p
     transformers.CLIPModel(config).save_pretrained(tmp_path)
     (tmp_path / "preprocessor_config.json").write_text(RECIPE)
     assert embed(IMAGES[0], tmp_path).shape == (12,)
+
+
+TINY = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+VIT = TINY | {"image_size": 28, "patch_size": 7}
+
+
+def dinov3(T):
+    processor = T.DINOv3ViTImageProcessor(size={"height": 28, "width": 28})
+    return T.DINOv3ViTModel(T.DINOv3ViTConfig(**VIT)), processor, lambda m, x: m(**x).pooler_output
+
+
+def projected_clip(T):
+    model = T.CLIPVisionModelWithProjection(T.CLIPVisionConfig(**VIT, projection_dim=12))
+    return model, None, lambda m, x: m(**x).image_embeds
+
+
+def without_pooler(T):
+    model = T.ViTModel(T.ViTConfig(**VIT), add_pooling_layer=False)
+    return model, None, lambda m, x: m(**x).last_hidden_state[:, 0]
+
+
+def subclass(T):
+    model = type("Flowers", (T.ViTForImageClassification,), {})(T.ViTConfig(**VIT))
+    return model, None, lambda m, x: m.vit(**x).last_hidden_state[:, 0]
+
+
+def naflex(T):
+    vision = TINY | {"patch_size": 8, "num_patches": 16}
+    model = T.Siglip2Model(T.Siglip2Config(text_config=TINY, vision_config=vision))
+    processor = T.Siglip2ImageProcessorPil(patch_size=8, max_num_patches=16)
+    return model, processor, lambda m, x: m.get_image_features(**x).pooler_output
+
+
+def grey(T):
+    processor = T.ViTImageProcessorPil(size=28, image_mean=[0.5], image_std=[0.5])
+    return T.ViTModel(T.ViTConfig(**VIT, num_channels=1)), processor, lambda m, x: m(**x)[1]
+
+
+@pytest.mark.parametrize("make", [dinov3, projected_clip, without_pooler, subclass, naflex, grey])
+def test_a_checkpoint_gives_the_vector_of_its_own_class(transformers, tmp_path, make):
+    model, processor, vector = make(transformers)
+    processor = processor or transformers.ViTImageProcessorPil(size=28)
+    for part in (model.eval(), processor):
+        part.save_pretrained(tmp_path)
+    image = Image.fromarray(IMAGES[1]).convert("L" if make is grey else "RGB")
+    own = vector(model, processor(image, return_tensors="pt")).detach().numpy()[0]
+    np.testing.assert_allclose(embed(IMAGES[1], tmp_path), unit(own), atol=1e-5)
+
+
+def test_a_model_that_takes_no_single_image_is_refused_in_a_sentence(transformers, tmp_path):
+    transformers.VideoMAEModel(transformers.VideoMAEConfig(**VIT)).save_pretrained(tmp_path)
+    (tmp_path / "preprocessor_config.json").write_text(RECIPE)
+    with pytest.raises(InputError, match=r"a VideoMAEModel, gives no vector for an image\. .*\.$"):
+        embed(IMAGES[1], tmp_path)
+
+
+def test_a_cached_model_is_loaded_without_a_connection(transformers, monkeypatch):
+    load_network(MODEL, REVISION)
+    tried = []
+    monkeypatch.setattr("socket.getaddrinfo", lambda *address, **_: tried.append(address))
+    assert load_network(MODEL, REVISION) and not tried
 
 
 def unit(vectors):

@@ -177,3 +177,10 @@ def test_mnist_from_its_files_to_a_report(tmp_path, real_data):
     shutil.copytree(real_data / "data/mnist", tmp_path / "data/fashion_mnist")
     wrong = hscbench(tmp_path, "run", "dataset=fashion_mnist", "data_dir=data", fails=True)
     assert "is not fashion_mnist's" in wrong.last_error
+
+
+def test_what_data_dir_holds_instead_is_named(tmp_path, store):
+    (tmp_path / "keras").mkdir()
+    (tmp_path / "keras/mnist.npz").touch()
+    with pytest.raises(InputError, match=r"data_dir holds no copy .* but mnist\.npz"):
+        SMALL(Supply(offline=True, data_dir=str(tmp_path / "keras")), store)

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageEnhance
+from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 from skimage import data
 from sklearn.datasets import load_digits, make_blobs
 
@@ -25,6 +25,18 @@ def test_altered_copies_are_grouped_and_other_pictures_are_not():
     images += [Image.new("L", (9, 9), level) for level in (0, 255, 255)]
     digests, signatures = list("abcdefggb"), np.array([*map(signature, images)])
     assert near_duplicates(digests, np.arange(8), signatures) == [[0, 3, 4], [1, 8], [6, 7]]
+
+
+def test_pages_of_one_layout_are_no_copies_but_a_smaller_scan_is():
+    random, font, pages = np.random.default_rng(0), ImageFont.load_default(11), []
+    for _ in range(4):
+        pen = ImageDraw.Draw(page := Image.new("L", (620, 877), "white"))
+        for y in range(75, 800, 17):
+            pen.text((60, y), "".join(random.choice([*"abcdeghknopsu   "], 140)), "black", font)
+        pen.rectangle((540, 0, 620, 877), "white")
+        pages.append(page)
+    signatures = np.array([*map(signature, [*pages, pages[1].reduce(3)])])
+    assert near_duplicates(list("abcde"), np.arange(5), signatures) == [[1, 4]]
 
 
 def test_simple_images_that_are_merely_alike_are_no_copies():

@@ -1,5 +1,8 @@
 """What we add to the peers' libraries."""
 
+import multiprocessing
+import time
+
 import numba
 import numpy as np
 import pytest
@@ -11,6 +14,8 @@ from sklearn.datasets import load_digits
 from hscbench import nearest_neighbours
 from hscbench.clustering.peers._library import without_noise
 from hscbench.clustering.peers.leiden import Leiden, communities, fuzzy_graph
+from hscbench.clustering.registry import ALGORITHMS
+from hscbench.planning.experiment import too_large
 from hscbench.support.clock import timed
 
 DIGITS = load_digits().data[:500] + np.random.default_rng(0).random((500, 64))
@@ -70,3 +75,24 @@ def test_compiling_is_not_timed():
         return numba.njit(lambda: slow_to_compile())()
 
     assert timed(work, lambda: now[0]) == (1, 3) and now[0] > 100
+
+
+def _spin(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+
+
+def test_the_clock_counts_workers_living_and_ended_but_no_waiting():
+    context = multiprocessing.get_context("fork")
+    with context.Pool(1) as pool:
+        assert timed(lambda: pool.apply(_spin, [0.2]))[1] > 0.17
+    ended = context.Process(target=_spin, args=[0.2])
+    assert timed(lambda: (ended.start(), ended.join()))[1] > 0.17
+    assert timed(lambda: time.sleep(0.2))[1] < 0.1
+
+
+def test_finchs_memory_is_limited_and_grows_no_further_than_its_matrices():
+    memory = ALGORITHMS["finch"].memory
+    assert "finch needs 6.4 GB" in too_large("finch", memory, 20_000, 2)
+    assert not too_large("finch", memory, 10**6, 8)

@@ -36,7 +36,8 @@ def folder(tmp_path, monkeypatch):
 def invoke(*targets, **config):
     pairs = [f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in config.items()]
     settings = load_settings([ROOT / "config.yaml", Path("config.yaml")], pairs)
-    return Invocation.checked(settings, CommandLine([*targets] or ["all"], runs_jobs=False))
+    command = CommandLine([*targets] or ["all"], runs_jobs=False, typed=list(config))
+    return Invocation.checked(settings, command)
 
 
 def asked(run):
@@ -62,6 +63,9 @@ def test_named_collections_are_found_as_others_spell_them(folder):
     run = invoke(dataset="mnist,fashion_mnist", data_dir="data", split="test")
     assert asked(run) == {"mnist": ["leaderboard"], "fashion_mnist": ["leaderboard"]}
     assert [each.place for each in run.active] == [None, str(folder / "data/FashionMNIST")]
+    (folder / "photos/t10k-images-idx3-ubyte").touch()
+    for own in ("photos", "data/FashionMNIST"):
+        assert invoke(dataset="fashion_mnist", data_dir=own).active[0].place == str(folder / own)
 
 
 def test_your_own_method_takes_the_place_of_a_newer_built_in(folder):
@@ -151,10 +155,12 @@ def test_default_names_are_safe(images, name):
     assert invoke(images=images).chosen == [name]
 
 
-def test_the_default_target_follows_the_collection():
+def test_the_default_target_follows_the_collection(folder):
     assert asked(invoke()) == {"wang": ["paper"]}
     assert asked(invoke(images="photos")) == {"photos": ["leaderboard"]}
-    assert asked(invoke("demo", images="photos")) == {"demo": ["paper"]}
+    assert asked(invoke(features="color")) == {"wang": ["paper", "leaderboard"]}
+    (folder / "config.yaml").write_text("images: photos")
+    assert asked(invoke("demo")) == {"demo": ["paper"]}
 
 
 def test_without_the_extra_dinov2_says_how_to_install_it(monkeypatch):
@@ -182,7 +188,7 @@ def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     usual = plan(100_000)
     assert refusal(100_000) is None
     reasons = {
-        a: too_large(a, usual.methods.algorithms[a].matrices, 100_000, 8) for _, a in usual.pairs()
+        a: too_large(a, usual.methods.algorithms[a].memory, 100_000, 8) for _, a in usual.pairs()
     }
     assert {a for a in reasons if not reasons[a]} == {"lbg", "kmeans", "hsc_plus", "leiden"}
     assert "GB for 100,000 images" in reasons["hsc"]

@@ -47,6 +47,17 @@ def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
         assert Trial(method, Repeats(0), BLOBS).chosen_count() >= 3
 
 
+@pytest.mark.parametrize(
+    "name", [n for n, each in ALGORITHMS.items() if ".peers." in each.estimator]
+)
+def test_copies_are_one_point_to_a_peer(name):
+    require_packages(*ALGORITHMS[name].imports)
+    model = resolve_name(ALGORITHMS[name].estimator)()
+    model.set_params(**{"n_clusters": 3} if ALGORITHMS[name].takes_k != "never" else {})
+    plain = model.fit_predict(BLOBS)
+    assert np.array_equal(model.fit_predict(np.repeat(BLOBS, 8, axis=0)), np.repeat(plain, 8))
+
+
 @pytest.mark.parametrize("estimator", OURS)
 def test_sparse_input_is_an_input_error(estimator):
     with pytest.raises(api.InputError, match="sparse"):

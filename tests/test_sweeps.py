@@ -25,7 +25,7 @@ def test_a_sweep_keeps_every_variant_and_computes_only_new_ones(tmp_path):
     assert scores["clusters"]["ward(k=auto)"] == scores["clusters"]["hsc_plus(k=auto)"]
     assert "hierarchical(k=2)" not in scores.index
     table = frame(results / "tables/sweep.csv").set_index("algorithm")
-    assert table["oracle"][["ward(k=2)", "ward(k=3)"]].tolist() == [0, 1]
+    assert table["oracle"][["ward(k=2)", "ward(k=3)"]].tolist() == [0, 0]  # k is no grid
     points = frame(results / "figures/sweep.csv").query("parameter == 'k' and line == 'ward'")
     assert len(points) == 2 * len(SCORES) and (points["low"] <= points["mean"]).all()
     blocks = frame(results / "tables/leaderboard.csv").set_index("algorithm")["block"]

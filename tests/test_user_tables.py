@@ -40,6 +40,9 @@ def labels(path, ids=IDS, **columns):
         "My labels, by id\n\n" + CLEAN,
         ' id , label \n b/1.jpg , "x, y"\n a/001.jpg , NA \n a/01.jpg , 007\n',
         CLEAN.replace("/", "\\"),
+        CLEAN.replace("a/", "data/a/").replace("b/", "/data/b/").replace(".jpg", ""),
+        CLEAN.replace("id,", ","),
+        CLEAN.replace("id,", '"",'),
         CLEAN.replace("a/", "").replace("b/", ""),
         CLEAN.replace("a/", "").replace("b/", "").replace(".jpg", ""),
         CLEAN.replace("a/", "C:\\photos\\a\\").replace("b/", "./b/"),
@@ -210,3 +213,20 @@ def test_ids_saved_as_objects_get_the_remedy(tmp_path):
     np.savez(tmp_path / "f.npz", ids=np.array(IDS, object), features=np.eye(3))
     with pytest.raises(InputError, match=r"astype\(str\)"):
         read_features(tmp_path / "f.npz", IDS, LABELS)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("e.pt", "PyTorch"), ("e.safetensors", "safetensors"), ("e.parquet", "Parquet")],
+)
+def test_a_binary_table_is_named_for_what_it_is(tmp_path, name, kind):
+    (tmp_path / name).write_bytes(b"PK\3\4\0\xff")
+    with pytest.raises(InputError, match=f"is a {kind} file.*npz"):
+        read_features(tmp_path / name, IDS, LABELS)
+
+
+def test_an_unnamed_index_gives_the_ids_unless_it_may_count_the_rows(table):
+    rows = "".join(f"{image},{n},0.5\n" for n, image in enumerate(IDS))
+    assert read_features(table(",0,1\n" + rows), IDS, LABELS).tolist()[2] == [2, 0.5]
+    with pytest.raises(InputError, match="call it id"):
+        read_features(table(",0,1\n0,1,2\n1,3,4\n"), ["0.jpg", "1.jpg"], {})

@@ -244,3 +244,12 @@ def test_a_dry_run_writes_no_results_and_then_sees_nothing_to_do(tmp_path):
         "Nothing to be done" in hscbench(tmp_path, "run", "photos", "-n", "--config", *QUICK).text
     )
     assert "figure3.pdf" in hscbench(tmp_path, *targets, "--summary", "--config", *QUICK).text
+
+
+def test_an_accented_class_in_an_ascii_locale(tmp_path, monkeypatch):
+    ids = [file.name for file in make_collection(tmp_path / "p").glob("*/*")]
+    rows = "".join(f"{name},café {name[0]}\n" for name in ids)
+    (tmp_path / "labels.csv").write_text("id,label\n" + rows, "utf-8")
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    assert r"caf\xe9 0" in hscbench(tmp_path, "run", "p", *QUICK, "labels=labels.csv").text
