@@ -42,3 +42,9 @@ def real_data():
     if not folder:
         pytest.skip("HSCBENCH_TEST_DATA is not set, so the real collections are not at hand")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def array_api(monkeypatch):
+    """Without this, scikit-learn skips one of its checks."""
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")

@@ -28,7 +28,7 @@ every_dense_method = pytest.mark.parametrize("method", DENSE.values())
 
 
 @parametrize_with_checks([method() for method in METHODS])
-def test_scikit_learns_checks(estimator, check):
+def test_scikit_learns_checks(estimator, check, array_api):
     check(estimator)
 
 

@@ -181,7 +181,7 @@ def test_a_method_that_makes_other_clusters_than_asked_says_so_beside_every_scor
     table, runs, context = scored([Pair("f", "own")], TRUTH, 5)
     section = leaderboard.build(table, runs, TRUTH, context).section
     assert "with 2 clusters" in section.finding_text and "(k=2)" in section.tables[0].rows[0][1]
-    for text in (*(latex_table(t) for t in section.tables), *(f.caption for f in section.figures)):
+    for text in (*(latex_table(t) for t in section.tables), *(f.legend for f in section.figures)):
         assert "own made 2 clusters, where 5 were asked for" in text
 
 

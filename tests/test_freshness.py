@@ -148,7 +148,7 @@ def test_after_touch_the_provenance_says_what_was_run(tmp_path):
     make_collection(tmp_path / "p")
     run(tmp_path, "algorithms=kmeans", "seeds=1", "figure_formats=png")
     run(tmp_path, "--touch", "algorithms=kmeans", "seeds=2", "figure_formats=png")
-    jobs = run(tmp_path, "-R", "score", "algorithms=kmeans", "seeds=2", "figure_formats=png").jobs
+    jobs = run(tmp_path, "algorithms=kmeans", "seeds=2", "figure_formats=png", "-R", "score").jobs
     parameters = read_json(tmp_path / "results/p/provenance.json", dict)["parameters"]
     assert "cluster" not in jobs and parameters["seeds"] == parameters["repeats"]["seeds"] == 1
     assert frame(tmp_path / "results/p/scores.csv")["seed"].tolist() == [0, 0]
@@ -228,3 +228,16 @@ def test_a_large_collections_jobs_take_a_feature_each_and_give_the_same_results(
     jobs = run(tmp_path, "results/p/scores.csv", *config, "shard_size=1500").jobs
     assert (jobs["extract"], jobs["features"], jobs["cluster"]) == (2, 7, 2)
     assert outcome(tmp_path / "results/p") == outcome(tmp_path / "small/results/p")
+
+
+def test_a_setting_is_seen_when_a_job_gains_an_output_that_nothing_reads(tmp_path):
+    """The second collection's new table is such an output of the first one's job."""
+    for name in ("p", "q"):
+        make_collection(tmp_path / name, each=2)
+    ids = [file.name for file in tmp_path.glob("q/*/*")]
+    (tmp_path / "t.csv").write_text("id,cluster\n" + "".join(f"{n},{n[0]}\n" for n in ids))
+    arguments = ("run", "results/p/scores.csv", "results/q/scores.csv", *QUICK)
+    hscbench(tmp_path, *arguments, "collections={p: p, q: q}")
+    more = "collections={p: p, q: {images: q, cluster_tables: {t: t.csv}}}", "algorithms=ward,t"
+    hscbench(tmp_path, *arguments, *more, "clusters=2")
+    assert set(frame(tmp_path / "results/p/scores.csv")["clusters"]) == {2}

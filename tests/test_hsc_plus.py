@@ -39,7 +39,7 @@ def digits():
 
 
 @parametrize_with_checks([HSCPlus(), HSCPlus(2)])
-def test_estimator_checks(estimator, check):
+def test_estimator_checks(estimator, check, array_api):
     check(estimator)
 
 

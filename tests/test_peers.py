@@ -83,6 +83,7 @@ def _spin(seconds):
         pass
 
 
+@pytest.mark.filterwarnings("ignore:This process")
 def test_the_clock_counts_workers_living_and_ended_but_no_waiting():
     context = multiprocessing.get_context("fork")
     with context.Pool(1) as pool:

@@ -60,7 +60,7 @@ def test_the_first_on_all_of_twenty_collections_is_ahead_whoever_else_runs():
 def test_the_summary_names_those_that_the_first_beats_and_those_that_it_does_not():
     def headline(count):
         sets = {
-            f"set{n}": {"a": 0.6, "b": 0.5 + 0.15 * (n % 3 == 0), "c": n / 99} for n in range(count)
+            f"set{n}": {"a": 0.6, "b": 0.5 + 0.25 * (n % 3 == 0), "c": n / 99} for n in range(count)
         }
         return build(scores_of(sets), {}).section.headline_text
 

@@ -13,7 +13,7 @@ X, _ = make_blobs(400, 8, centers=5, cluster_std=6, random_state=0)
 
 @pytest.mark.filterwarnings("ignore:Graph is not fully connected")
 @parametrize_with_checks([SpectralKNN()])
-def test_estimator_checks(estimator, check):
+def test_estimator_checks(estimator, check, array_api):
     check(estimator)
 
 

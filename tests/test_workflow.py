@@ -66,7 +66,7 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     assert (results / "figures/leaderboard.svg").exists()
     assert (results / "figures/leaderboard.pdf").exists()
 
-    # An image, some code and a setting at once: the checkpoint must hide none of them.
+    # An image, some code and a setting at once: none may hide another.
     before = np.load(results / "features/color.npy")
     picture(2, 50).save(photos / "red/0_0.png")
     picture(1, 50).save(photos / "green/new.png")

@@ -15,6 +15,7 @@ rule cluster:
         distances=each("results/{collection}/distances/{name}.npy", name=Plan.distances),
         content="results/{collection}/work/content.txt",
         info="results/{collection}/work/images/info.json",
+        listed=output_list("cluster"),
     output:
         labels=expand("results/{{collection}}/clusters/{method}.csv", method=METHODS),
         fits=expand("results/{{collection}}/work/fits/{method}.npz", method=METHODS),

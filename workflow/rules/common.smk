@@ -146,6 +146,10 @@ def minutes(cost):
     )
 
 
+def output_list(rule):
+    return Folder("{collection}").output_list(rule)
+
+
 def environment(extra=None):
     return str(HOME / f"envs/{extra or 'hscbench'}.yaml")
 

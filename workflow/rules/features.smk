@@ -78,6 +78,7 @@ rule features:
         content="results/{collection}/work/content.txt",
         files="results/{collection}/work/images/files.json",
         options="results/{collection}/work/images/options.json",
+        listed=output_list("features"),
     output:
         matrices=expand("results/{{collection}}/features/{feature}.npy", feature=FEATURES),
         notes=expand("results/{{collection}}/work/features/{feature}.npz", feature=FEATURES),
@@ -101,6 +102,7 @@ rule distances:
     """Between all pairs of images, for the algorithms that read them."""
     input:
         features=each("results/{collection}/features/{name}.npy", name=Plan.distances),
+        listed=output_list("distances"),
     output:
         distances=expand("results/{{collection}}/distances/{feature}.npy", feature=WITH_DISTANCES),
     log:

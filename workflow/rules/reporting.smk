@@ -13,6 +13,7 @@ rule tables:
         images="results/{collection}/images.csv",
         options="results/{collection}/work/images/options.json",
         others=each("results/{collection}/{file}", file=Plan.study_inputs),
+        listed=output_list("tables"),
     output:
         tables=in_report(
             expand("results/{{collection}}/tables/{name}.{form}", name=TABLES, form=TABLE_FORMATS),
@@ -44,6 +45,7 @@ rule figures:
     input:
         data=each("results/{collection}/figures/{name}.csv", name=Plan.figures),
         sections=each("results/{collection}/work/{study}/section.json", study=Plan.studies),
+        listed=output_list("figures"),
     output:
         figures=in_report(
             expand(
@@ -155,6 +157,7 @@ rule summary:
     input:
         scores=expand("results/{name}/work/leaderboard/scores.csv", name=RUN.summarised),
         provenance=expand("results/{name}/provenance.json", name=RUN.summarised),
+        listed=SUMMARY.output_list("summary"),
     output:
         pages=expand(
             "results/summary/{file}",

@@ -1,7 +1,7 @@
 """Runs any algorithm, ours or a user's, under the same rules. It is never handed a label."""
 
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import chdir, suppress
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -76,7 +76,8 @@ class Trial:
             estimator.fit(data, **extra)
             return estimator.labels_
 
-        result, seconds = timed(labels)
+        with chdir("."):  # a user's method may change the folder
+            result, seconds = timed(labels)
         details: dict[str, Any] = {"hardware": processor(), "has_k": self.has_k}
         if self.method.built_in and hasattr(estimator, "noise_"):
             details["noise"] = estimator.noise_

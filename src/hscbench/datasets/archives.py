@@ -19,6 +19,7 @@ from hscbench.errors import InputError
 
 SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tzst|tar\.(gz|bz2|xz|zst))$", re.IGNORECASE)
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, ZstdError)
+_UTF8_FLAG = 0x800
 _ZIP_METHODS = (
     zipfile.ZIP_STORED,
     zipfile.ZIP_DEFLATED,
@@ -36,27 +37,30 @@ class Member:
     open: Callable[[], Any]
 
 
-def _open_zip(archive: Path) -> zipfile.ZipFile:
-    try:
-        # macOS writes UTF-8 names without saying so.
-        return zipfile.ZipFile(archive, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        raise InputError(
-            f"the names in {archive} are not UTF-8; unpack it first, in the encoding that it has"
-        ) from None
+def _zip_name(opened: zipfile.ZipFile, info: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without saying so, and zipfile then reads them as code page 437."""
+    name = info.filename
+    if not info.flag_bits & _UTF8_FLAG and name == info.orig_filename:
+        try:
+            name = name.encode("cp437").decode()
+        except UnicodeError:
+            raise InputError(
+                f"the names in {opened.filename} are not UTF-8; unpack it first, in the encoding "
+                "that it has"
+            ) from None
+    return name.replace("\\", "/")
 
 
 def _zip_members(opened: zipfile.ZipFile) -> Iterator[Member]:
     for info in opened.infolist():
-        name = info.filename.replace("\\", "/")
         if info.flag_bits & 1:
             raise InputError(f"{opened.filename} is protected by a password; unpack it first")
         if info.compress_type not in _ZIP_METHODS:
             method = "Deflate64" if info.compress_type == 9 else f"method {info.compress_type}"
             raise InputError(f"{opened.filename} is compressed by {method}; unpack it first")
-        if not name.endswith("/"):
+        if not info.filename.endswith(("/", "\\")):
             plain = not stat.S_ISLNK(info.external_attr >> 16)
-            yield Member(name, info.file_size, plain, partial(opened.open, info))
+            yield Member(_zip_name(opened, info), info.file_size, plain, partial(opened.open, info))
 
 
 def _tar_members(opened: tarfile.TarFile) -> Iterator[Member]:
@@ -80,7 +84,7 @@ def members(archive: Path) -> Iterator[Iterator[Member]]:
             with tarfile.open(archive) as tar:
                 yield _tar_members(tar)
         elif zipfile.is_zipfile(archive):
-            with _open_zip(archive) as zipped:
+            with zipfile.ZipFile(archive) as zipped:
                 yield _zip_members(zipped)
         else:
             raise InputError(f"{archive} is not a folder, nor a whole zip or tar archive")

@@ -36,6 +36,7 @@ from hscbench.planning.studies import LEADERBOARD, STUDIES
 from hscbench.planning.unused import refuse_unused
 from hscbench.reporting.fonts import require_font
 from hscbench.support.extras import missing
+from hscbench.support.storage import write_text
 
 ANY_FEATURE = "{feature}"  # as a wildcard
 
@@ -68,9 +69,6 @@ class Invocation:
         refuse_unused(run.active, run.chosen, defaults, settings, command)
         for plan in run.active:
             check_request(plan.request, plan.name, plan.methods, not plan.forecast.may_be_stored)
-        RECORDS_KEPT.parent.mkdir(parents=True, exist_ok=True)
-        if not RECORDS_KEPT.exists():
-            RECORDS_KEPT.touch()
         run._locks = [_lock(folder) for folder in run.outputs if command.runs_jobs]
         for folder, outputs in run.outputs.items():
             ledger = ledger_of(folder)
@@ -78,7 +76,24 @@ class Invocation:
                 ledger.require_no_output(outputs, plan.user_files())
             ledger.require_free(outputs)
             run.revisions[folder] = ledger.revisions(trusting=command.touches)
+        run._note_outputs()
         return run
+
+    def _note_outputs(self) -> None:
+        """Beside Snakemake's records, as inputs of the rules."""
+        studies, formats = self.of_any(Plan.studies), self.settings.figure_formats
+        lists = {
+            "features": self.features_in_a_job(Plan.features),
+            "distances": self.features_in_a_job(Plan.distances),
+            "cluster": self.pairs_in_a_job(),
+            "tables": studies,
+            "figures": (studies, formats),
+            "summary": (self.summary_tables(), formats),
+        }
+        notes = {f.output_list(r): each for f in self.outputs for r, each in lists.items()}
+        for file, content in (notes | {RECORDS_KEPT: []}).items():
+            if not file.exists() or file.read_text("utf-8") != repr(content):
+                write_text(file, repr(content))
 
     _locks: list[FileLock]  # held until the process ends, however it ends
 

@@ -78,6 +78,11 @@ class Folder:
     def lock(self) -> Path:
         return NOTES / f"{self.name}.lock"
 
+    def output_list(self, rule: str) -> Path:
+        """Changes with a rule's outputs. Snakemake compares no parameter of a job that has a new
+        one, and reruns it only if that very file is wanted, or if an input has changed."""
+        return NOTES / self.name / f"{rule}.outputs"
+
     def feature(self, name: str) -> Path:
         return self.root / "features" / f"{name}.npy"
 

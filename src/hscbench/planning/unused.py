@@ -92,6 +92,8 @@ def _of_sources(plans: list[Plan], settings: Settings) -> Iterator[_Unused]:
         for setting in filter(None, (origin.copy_setting, origin.urls_setting)):
             if setting in settings.changed() and origin not in origins:
                 yield _Unused(setting, f"this run is not on {name}", _NARROW_COLLECTIONS)
+    if settings.collections and not any(plan.name in settings.collections for plan in plans):
+        yield _Unused("collections", "this run is on none of them", _NARROW_COLLECTIONS)
     if settings.data_dir and all(plan.collection.images for plan in plans):
         yield _Unused("data_dir", "it is for the collections of dataset=", _NARROW_COLLECTIONS)
 

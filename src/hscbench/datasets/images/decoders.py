@@ -101,7 +101,7 @@ def _by_pillow(file: IO[bytes], options: ReadOptions, notes: list[str]) -> Decod
     image = _open(file, options, notes)
     size = image.size
     image.draft(None, fitted(size, options.max_side))  # a JPEG decodes at 1/2, 1/4 or 1/8
-    if image.format == "TIFF":  # this decoder checks Pillow's limit again
+    if image.format in ("TIFF", "AVIF"):  # these decoders check Pillow's limit again
         with _our_limits():
             image.load()
     image.load()

@@ -39,7 +39,7 @@ def _blocks(scores: pd.DataFrame, context: Context) -> dict[Pair, str]:
     kinds = dict.fromkeys(context.pretrained, "Pretrained features")
     kinds |= dict.fromkeys(context.imported, "Made elsewhere")
     methods = means(scores[scores["algorithm"] != CHANCE.algorithm]).reset_index()
-    methods["kind"] = methods["feature"].map(kinds).fillna(_HAND_MADE)
+    methods["kind"] = [kinds.get(name, _HAND_MADE) for name in methods["feature"]]
     methods["top"] = methods.groupby(["kind", "k", "grid"])["ari"].transform("max").fillna(0)
     main = GIVEN, str(context.repeats.clusters)
     ks = sorted(in_order(methods["k"]), key=lambda k: k not in main)
