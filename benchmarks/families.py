@@ -64,8 +64,8 @@ def own_vector(module, inputs):
         for layer in module.modules():
             if isinstance(layer, torch.nn.Linear) and layer.out_features == 2:
                 layer.register_forward_pre_hook(lambda _, given: read.append(given[0].flatten()))
-        module(*[inputs.pop("pixel_values", None) if "input_ids" not in inputs else None], **inputs)
-        return sum(read)
+        module(**inputs)
+        return sum(read) / len(read)
     output = getattr(module, "get_image_features", module)(**inputs)
     return next((output[n] for n in ("image_embeds", "pooler_output") if n in output), None)
 

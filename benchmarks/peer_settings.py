@@ -18,7 +18,7 @@ UMAPS_GUIDE = {"n_neighbors": 30, "n_components": 2}  # "Using UMAP for Clusteri
 
 def other_settings(case):
     return {
-        "finch": {"metric": case.metric},
+        "finch": {"metric": case.metric if case.metric == "l1" else "cosine"},
         "leiden": {"n_neighbors": 15},  # Scanpy's
         "umap_kmeans": UMAPS_GUIDE,
         "umap_ward": UMAPS_GUIDE,

@@ -33,7 +33,7 @@ def fit(name: str, case: labelled.Case, k: int | None, seed: int, **changes) -> 
     traits = ALGORITHMS[name]
     model = resolve_name(traits.estimator)(**traits.parameters)
     settings = {"n_clusters": k, "random_state": seed}
-    settings |= ({} if traits.own_distance else {"metric": case.metric}) | changes
+    settings |= ({} if traits.own_distance else {"metric": traits.metric_on(case.metric)}) | changes
     model.set_params(**{key: settings[key] for key in settings.keys() & model.get_params().keys()})
     order = np.random.default_rng(seed).permutation(len(case.X))
     labels = model.fit_predict(case.X[order])

@@ -11,6 +11,7 @@ import pytest
 from pipeline import ROOT
 
 from hscbench.cli.arguments import snakemake_arguments
+from hscbench.clustering.method import Pair
 from hscbench.datasets.info import DatasetInfo
 from hscbench.errors import InputError
 from hscbench.planning import resources
@@ -76,6 +77,12 @@ def test_your_own_method_takes_the_place_of_a_newer_built_in(folder):
     assert [feature for feature, algorithm in pairs if algorithm == "leiden"] == ["external"]
     assert ("hog", "ward") in pairs and methods.extractor("hog").function == "numpy:ravel"
     assert "your own" in methods.departures(pairs, ["hog"])["hog"]
+
+
+def test_finch_takes_its_authors_cosine_in_place_of_l1():
+    methods = invoke(images="photos").plans["photos"].methods
+    used = [methods.method(Pair(f, "finch")).parameters["metric"] for f in ("fused", "pixels")]
+    assert used == ["cosine", "euclidean"]
 
 
 def test_values_on_the_command_line():

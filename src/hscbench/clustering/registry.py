@@ -25,12 +25,17 @@ class Algorithm:
     clusters_argument: str | None = None  # the one that takes k, unless it is n_clusters
     takes_k: TakesK = "always"
     metrics: tuple[str, ...] = ()  # those that it can use, if not all
+    other_metric: str | None = None  # its authors', for a feature whose own is not among those
     extra: str | None = None  # the optional dependencies that it needs, and its file in envs/
     imports: tuple[str, ...] = ()  # the packages that show the extra to be installed
 
     @property
     def memory(self) -> Memory:
         return Memory(self.matrices, self.dense_up_to)
+
+    def metric_on(self, metric: str) -> str:
+        """The one that it uses on a feature with this metric."""
+        return metric if metric in self.metrics else self.other_metric or metric
 
     def require_extra(self) -> None:
         require_extra("a chosen algorithm", self.extra, self.imports)
@@ -40,10 +45,9 @@ def _peer(estimator: str, about: str, package: str, **traits: Any) -> Algorithm:
     return Algorithm(
         f"hscbench.clustering.peers.{estimator}",
         f"{about} (the peers extra)",
-        metrics=tuple(LIBRARY_METRICS),
         extra="peers",
         imports=(package,),
-        **traits,
+        **{"metrics": tuple(LIBRARY_METRICS)} | traits,
     )
 
 
@@ -118,10 +122,10 @@ ALGORITHMS = {
     "umap_hdbscan": _peer("umap:UMAPHDBSCAN", "UMAP, then HDBSCAN", "umap", takes_k="never"),
     "finch": _peer(
         "finch:Finch",
-        "FINCH, by first neighbours under the cosine",
+        "FINCH, by first neighbours",
         "finch",
-        parameters={"metric": "cosine"},
-        own_distance=True,
+        metrics=("euclidean", "cosine"),
+        other_metric="cosine",
         matrices=2,
         dense_up_to=20_000,
     ),

@@ -55,8 +55,7 @@ def _own(feature: OwnFeature) -> Feature:
 def _check_parameters(name: str, method: Feature | Algorithm, keys: Iterable[str]) -> None:
     """Nothing is known of a user's method until its job loads it."""
     for key in keys if method.built_in else ():
-        has_own = key == "metric" and isinstance(method, Algorithm) and method.own_distance
-        if key in _SET_BY_WORKFLOW and not has_own:
+        if key in _SET_BY_WORKFLOW:
             raise InputError(f"{name}: set {key} by the setting '{_SET_BY_WORKFLOW[key]}'")
         if key not in (valid := _defaults(method) | method.parameters):
             raise unknown(f"parameter of {name} called", key, valid)
@@ -170,7 +169,11 @@ class Methods:
     def check_pairing(self, feature: str, algorithm: str) -> None:
         method, metric = self.algorithms[algorithm], self.features[feature].metric
         method.require_extra()
-        if method.metrics and not method.own_distance and metric not in method.metrics:
+        if (
+            method.metrics
+            and not method.own_distance
+            and method.metric_on(metric) not in method.metrics
+        ):
             raise InputError(
                 f"{algorithm} cannot use {metric}, the distance of {feature}; its library has "
                 f"{', '.join(method.metrics)}"
@@ -240,7 +243,7 @@ class Methods:
         algorithm = self.algorithms[pair.algorithm]
         parameters, target = dict(algorithm.parameters), algorithm.estimator
         if algorithm.built_in and not algorithm.own_distance:
-            parameters["metric"] = self.features[pair.feature].metric
+            parameters["metric"] = algorithm.metric_on(self.features[pair.feature].metric)
         # Upgrading a library that a built-in comes from reruns nothing.
         state = (
             "" if algorithm.built_in and not target.startswith("hscbench.") else self._code(target)

@@ -32,7 +32,7 @@ class Network:
     def outputs(self, batch: Sequence[Inputs]) -> Any:
         import torch
 
-        module, taken = self.module, parameters_of(self.forward)
+        module, taken = self.module, parameters_of(getattr(self.forward, "forward", self.forward))
         inputs = {
             name: torch.cat([each[name] for each in batch])
             for name in batch[0]
@@ -53,8 +53,9 @@ class Network:
 
 
 def _lacks_its_pooler(part: Any) -> bool:
-    """A pooler would have read the class token."""
+    """And that would have read the class token."""
     has_none = getattr(part, "pooler", True) is None
+    has_none = has_none and not getattr(part.config, "use_mean_pooling", False)
     return has_none and any("cls_token" in name for name, _ in part.named_parameters())
 
 
@@ -78,7 +79,7 @@ def _ways(module: Any) -> list[tuple[Callable[..., Any], str]]:
     """The parts and outputs that may give the vector, in order of preference."""
     if "ForImageClassification" in type(module).__name__:
         _remove_head(module)
-        return [(module, "logits")]
+        return [(module, "logits"), (module, "last_hidden_state")]
     parts = [module.get_image_features] if hasattr(module, "get_image_features") else []
     parts += dict.fromkeys([module, module.base_model, module.get_encoder()])
     names = ("image_embeds", "pooler_output", "last_hidden_state")
