@@ -8,6 +8,7 @@ from browser import NOTHING_CUT_OFF, opened
 from pipeline import ROOT, frame, hscbench, make_collection, require, require_packages
 from ruamel.yaml import YAML
 
+pytestmark = pytest.mark.slow
 NAMES = ["first", "set-2", "set_2", "猫 4"]
 TWO_COLUMNS = r"""\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}
 \DeclareUnicodeCharacter{732B}{cat}

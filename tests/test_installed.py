@@ -4,6 +4,8 @@ import pytest
 from installing import build_wheel, install
 from pipeline import QUICK, ROOT, frame, hscbench, make_collection
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_wheel_works_in_any_folder(tmp_path):
     command = install(build_wheel(tmp_path / "dist"), tmp_path / "env")

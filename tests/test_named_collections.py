@@ -161,6 +161,7 @@ def test_own_images_may_have_a_standard_name_and_be_sampled(tmp_path):
     assert set(images["label"]) == {"red", "green", "blue"}
 
 
+@pytest.mark.slow
 def test_mnist_from_its_files_to_a_report(tmp_path, real_data):
     config = ["dataset=mnist", "split=test", "sample=400", "algorithms=ward", "offline=true"]
     assert "no copy of mnist" in hscbench(tmp_path, "run", *config, fails=True).last_error

@@ -70,6 +70,7 @@ def test_the_documented_plug_in(tmp_path):
     assert not list(tmp_path.glob("__pycache__"))
 
 
+@pytest.mark.slow
 def test_a_failing_method_costs_only_its_own_cells(tmp_path):
     make_collection(tmp_path / "photos")
     (tmp_path / "broken.py").write_text(BROKEN)
@@ -112,6 +113,7 @@ def test_a_failing_method_costs_only_its_own_cells(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["m", "random"])
+@pytest.mark.slow
 def test_a_plug_in_can_use_joblib_and_reruns_when_anything_that_it_reads_changes(tmp_path, name):
     make_collection(tmp_path / "photos")
     files = {"near.py": "COLUMN = 0", "lib/far.py": "COLUMN = 0", "column.txt": "0"}

@@ -10,6 +10,8 @@ from pipeline import QUICK, ROOT, frame, hscbench, make_collection, outcome, pic
 from hscbench.support.steps import Outcome
 from hscbench.support.storage import read_csv, read_json
 
+pytestmark = pytest.mark.slow
+
 
 def run(folder, images, *config, **options):
     return hscbench(folder, "run", images, "--config", *QUICK, *config, **options)

@@ -31,7 +31,11 @@ OURS = [
 ]
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+# The extra peers' libraries take minutes to compile.
+EVERY = [pytest.param(n, marks=[pytest.mark.slow] * bool(a.extra)) for n, a in ALGORITHMS.items()]
+
+
+@pytest.mark.parametrize("name", EVERY)
 def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
     traits = ALGORITHMS[name]
     require_packages(*traits.imports)
@@ -48,7 +52,7 @@ def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
 
 
 @pytest.mark.parametrize(
-    "name", [n for n, each in ALGORITHMS.items() if ".peers." in each.estimator]
+    "name", [p for p in EVERY if ".peers." in ALGORITHMS[p.values[0]].estimator]
 )
 def test_copies_are_one_point_to_a_peer(name):
     require_packages(*ALGORITHMS[name].imports)
@@ -133,6 +137,7 @@ def test_the_api_page_and_the_docstrings_cover_every_export():
             assert ">>>" in export.__doc__ and all(f"{p} :" in export.__doc__ for p in parameters)
 
 
+@pytest.mark.slow
 def test_the_four_additions_of_the_developers_page(tmp_path):
     home, page = copy_checkout(tmp_path / "home"), (ROOT / "docs/development.md").read_text("utf-8")
     blocks = re.findall(r"```python\n# (src/\S+)\n(.*?)```", page, re.DOTALL)

@@ -12,6 +12,7 @@ import time
 import pytest
 from pipeline import hscbench, make_collection, outcome, picture, started
 
+pytestmark = pytest.mark.slow
 ROUNDS = 2
 SETTINGS = {
     "clusters": ["2", "3", "4", "[2,3]"],

@@ -86,6 +86,7 @@ def test_files_of_one_name_are_kept_apart(names):
     assert found[:1] == names[:1] and all(len(os.fsencode(name)) <= 255 for name in found)
 
 
+@pytest.mark.slow
 def test_a_sample_of_thumbnails_and_none_at_all(folder, tmp_path):
     home = copy_checkout(tmp_path / "home")
     for name, old, new in (

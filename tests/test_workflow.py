@@ -37,6 +37,7 @@ def decode(source, options):
 PREPARING = {"download", "scan", "extract", "audit"}
 
 
+@pytest.mark.slow
 def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     home, photos = copy_checkout(tmp_path / "check out"), make_collection(tmp_path / "photos")
     code, results = home / "src/hscbench", tmp_path / "results/photos"
@@ -88,6 +89,7 @@ def test_a_change_reruns_what_depends_on_it_and_little_else(tmp_path):
     assert set(frame(results / "scores.csv")["clusters"]) == {3}
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_cores_shards_company_or_being_killed(tmp_path):
     photos = make_collection(tmp_path / "photos")
     for name in ("plain", "killed"):
@@ -135,6 +137,7 @@ def test_unreadable_images_stop_the_run_with_the_audit_written(tmp_path):
     assert "left out for every method: 1" in (results / "report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_without_labels_there_are_silhouettes_and_no_scores(tmp_path):
     make_collection(tmp_path, ["."], 12)  # the run's own results lie among the images
     hscbench(tmp_path, "run", ".", "--config", *QUICK, "name=flat", "clusters=3")
@@ -163,6 +166,7 @@ def test_a_method_past_the_memory_limit_is_refused_before_it_starts(tmp_path):
     assert "ward needs" in failed.last_error and set(failed.jobs) == {"download"}
 
 
+@pytest.mark.slow
 def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_path):
     make_collection(tmp_path / "one")
     ids = [f"{kind}_{number}.png" for kind in range(3) for number in range(8)]
@@ -189,6 +193,7 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
     assert list(ranks) == ["algorithm", "first", "second", "mean rank"]
 
 
+@pytest.mark.slow
 def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
     home, photos = copy_checkout(tmp_path / "home"), make_collection(tmp_path / "photos")
     append(home / "src/hscbench/datasets/images/reader.py", COUNTS_DECODES)
@@ -234,6 +239,7 @@ def test_twelve_bit_images_share_one_scale_which_the_audit_states(tmp_path):
     assert frame(tmp_path / "results/scans/scores.csv")["ari"][0] == 1
 
 
+@pytest.mark.slow
 def test_a_dry_run_writes_no_results_and_then_sees_nothing_to_do(tmp_path):
     make_collection(tmp_path / "photos")
     targets = ("run", "photos", "paper", "leaderboard", "sensitivity")

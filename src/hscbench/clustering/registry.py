@@ -42,12 +42,13 @@ class Algorithm:
 
 
 def _peer(estimator: str, about: str, package: str, **traits: Any) -> Algorithm:
+    traits.setdefault("metrics", tuple(LIBRARY_METRICS))
     return Algorithm(
         f"hscbench.clustering.peers.{estimator}",
         f"{about} (the peers extra)",
         extra="peers",
         imports=(package,),
-        **{"metrics": tuple(LIBRARY_METRICS)} | traits,
+        **traits,
     )
 
 
