@@ -28,9 +28,11 @@ class _Compiling(Listener):
 def _workers_seconds() -> float:
     """The CPU time of this process's descendants, living or ended."""
     seconds = sum(os.times()[2:4])
-    for worker in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            seconds += sum(worker.cpu_times()[:4])
+    with suppress(ChildProcessError):  # it has none; listing them takes longer than many a fit
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        for worker in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(worker.cpu_times()[:4])
     return seconds
 
 
