@@ -148,8 +148,8 @@ def _no_header(path: Path, lines: list[str], required: Chosen) -> InputError:
     if "label" in required and len(flags) > 1:
         return InputError(f"{advice}. They look one-hot: give each image's class in one column")
     missing = [name for name, found in _candidates(header, required).items() if not found]
-    if "id" in missing and not header[0]:
-        advice += ". If the first, which has no name, holds the ids, call it id"
+    if "id" in missing and "" in header:
+        advice += ". If one with no name holds the ids, call it id"
     settings = [f"{name}_column=" for name in missing if name in ("id", "label")]
     return InputError(f"{advice}. Choose with {' and '.join(settings)}" if settings else advice)
 
