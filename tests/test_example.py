@@ -33,6 +33,7 @@ def folder(tmp_path_factory):
     YAML(typ="safe").dump(config, folder / "config.yaml")
     hscbench(folder, "run", "--config", f"dataset={','.join(NAMES[:1])}")
     config |= {"features": ["pixels"], "algorithms": ["whitened", "kmeans", "leiden", "finch"]}
+    del config["parameters"]
     shutil.copy(folder / "results/first/tables/leaderboard.csv", folder / "with_peers.csv")
     YAML(typ="safe").dump(config, folder / "config.yaml")
     hscbench(folder, "run")

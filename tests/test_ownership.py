@@ -24,7 +24,7 @@ def test_an_input_that_is_an_output_is_refused_and_edits_are_kept(tmp_path):
     table.write_text(edited := table.read_text().replace(",red", ",crimson"))
     before = snapshot(tmp_path / "results")
     for setting in (f"labels={table}", "cluster_tables={x: results/p/clusters/color/ward.csv}"):
-        failed = run(tmp_path, "p", setting, fails=True)
+        failed = run(tmp_path, "p", setting, "algorithms=", fails=True)
         assert "Copy it to another folder" in failed.last_error and not failed.jobs
     assert snapshot(tmp_path / "results") == before
     run(tmp_path, "p", "results/p/images.csv")

@@ -187,7 +187,7 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
         "leaderboard",
         "keywords",
     ]
-    assert "dropped from the labels by the filter: 8" in (second / "report.html").read_text("utf-8")
+    assert "Images that the labels drop: 8" in (second / "report.html").read_text("utf-8")
     assert len(list(second.glob("sheets/keywords/*.jpg"))) == 2
     ranks = read_csv(tmp_path / "results/summary/ranks.csv")
     assert list(ranks) == ["algorithm", "first", "second", "mean rank"]

@@ -86,16 +86,17 @@ def _of_parameters(work: _Work, settings: Settings) -> Iterator[_Unused]:
                     yield _Unused(setting, f"{base} uses {key} only with {other}: {value}")
 
 
-def _of_sources(plans: list[Plan], settings: Settings) -> Iterator[_Unused]:
+def _of_sources(plans: list[Plan], settings: Settings, typed: list[str]) -> Iterator[_Unused]:
+    """A file may say where a site keeps collections that this run is not on."""
     origins = [plan.origin for plan in plans]
     for name, origin in COLLECTIONS.items():
         for setting in filter(None, (origin.copy_setting, origin.urls_setting)):
-            if setting in settings.changed() and origin not in origins:
-                yield _Unused(setting, f"this run is not on {name}", _NARROW_COLLECTIONS)
+            if setting in typed and origin not in origins:
+                yield _Unused(setting, f"this run is not on {name}")
     if settings.collections and not any(plan.name in settings.collections for plan in plans):
         yield _Unused("collections", "this run is on none of them", _NARROW_COLLECTIONS)
-    if settings.data_dir and all(plan.collection.images for plan in plans):
-        yield _Unused("data_dir", "it is for the collections of dataset=", _NARROW_COLLECTIONS)
+    if "data_dir" in typed and all(plan.collection.images for plan in plans):
+        yield _Unused("data_dir", "it is for the collections of dataset=")
 
 
 def _of_methods(works: list[_Work], settings: Settings) -> Iterator[_Unused]:
@@ -137,7 +138,7 @@ def refuse_unused(
         for setting in given.intersection(_TABLES):
             raise InputError(f"{setting}= needs its images: set images=, or dataset=wang")
     works = [_Work(p, p.studies() + defaults[p.name] * p.request.any_file) for p in plans]
-    of_all = [*_of_targets(plans, chosen, settings), *_of_sources(plans, settings)]
+    of_all = [*_of_targets(plans, chosen, settings), *_of_sources(plans, settings, command.typed)]
     of_all += _of_methods(works, settings)
     for work in works:
         for each in (*of_all, *_of_a_collection(work), *_of_parameters(work, settings)):
