@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
-# locks: 4585e0f3d321098d
+# locks: 248e274dc43bc09d
 channels:
   - conda-forge
 dependencies:
