@@ -43,6 +43,20 @@ rule sweep:
         REPORTS,
 
 
+rule scale:
+    """Time and peak memory against the sizes of sample=[…]."""
+    input:
+        files_of("scale"),
+        REPORTS,
+
+
+rule imbalance:
+    """The scores against the ratios of imbalance=[…]."""
+    input:
+        files_of("imbalance"),
+        REPORTS,
+
+
 rule sensitivity:
     """The claims under every other reading of the paper."""
     input:

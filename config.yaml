@@ -2,7 +2,8 @@
 # Paths are relative to the folder that you run in.
 
 # --- Your own collection. Without one, the run is on Wang.
-images:                 # a folder, zip or tar, or the URL of an archive
+images:                 # a folder, zip, tar or Parquet file, or the URL of an archive
+embeddings:             # or no images, but their vectors: .npz, .npy, .parquet or .safetensors
 sha256:                 # the archive's checksum; a URL needs one
 name:                   # the folder below results/; by default that of the images
 exclude: []             # globs of ids to leave out, as in ['masks/*']
@@ -12,7 +13,9 @@ label_pattern:          # or a regular expression on an image's id, whose first 
 id_column:              # the columns of your tables, where their names do not say
 label_column:
 split:                  # train, test or all, the default
-sample:                 # a seeded sample of so many images
+holdout:                # a split, or a share such as 0.2: fit on the other images, and score these
+sample:                 # a seeded sample of so many images, or a list of sizes to time
+imbalance:              # ratios of the largest class to the smallest, to sweep
 clusters:               # a number, classes, auto, or a list to sweep; by default classes, else auto
 keywords:               # a table of id, keywords
 thesaurus:              # a table of term, broader term
@@ -20,7 +23,7 @@ feature_tables: {}      # features made elsewhere, as {name: table or .npz}
 cluster_tables: {}      # cluster labels made elsewhere, as {name: table}
 skip_unreadable: false  # leave broken images out for every method, instead of stopping
 
-# Or named collections: any of wang, mnist, fashion_mnist, cifar10 and cifar100.
+# Or named collections: any of wang, mnist, fashion_mnist, cifar10, cifar20, cifar100 and stl10.
 dataset:
 data_dir:               # where <name>/ is looked for before any download
 
@@ -28,6 +31,7 @@ data_dir:               # where <name>/ is looked for before any download
 collections:
 #  wang:
 #  mnist: {split: test}
+#  digits: {dataset: mnist, holdout: test}
 #  pets: {images: ~/data/pets.zip, labels: ~/data/pets.csv}
 
 # --- Wang

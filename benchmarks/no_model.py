@@ -14,15 +14,19 @@ import pandas as pd
 
 from hscbench import HSCPlus, describe, read_image
 from hscbench.evaluation.scores import score
-from hscbench.features.combined import combine
-from hscbench.features.patches import patches
+from hscbench.features.fused import Combined
+from hscbench.features.patches import Patches
 from hscbench.features.registry import FEATURES
+
+
+def patches(images, side=28):
+    return Patches(side).fit_transform(images)
 
 
 def combined(photos: list[np.ndarray]) -> np.ndarray:
     names = FEATURES["fused"].parts
     parts = {name: np.stack([describe(photo, name) for photo in photos]) for name in names}
-    return combine(parts | {"patches": patches(photos)})
+    return Combined().fit_transform(parts | {"patches": patches(photos)})
 
 
 def collections(options):

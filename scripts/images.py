@@ -24,7 +24,9 @@ def main(
         require_readable(found)
     dataset, usable = describe_dataset(found), [file for file in found if file.is_usable]
     needs.possible_studies(dataset)
-    write_csv(images, {"id": [f.id for f in usable], "label": [f.label for f in usable]})
+    columns = {"id": [f.id for f in usable], "label": [f.label for f in usable]}
+    held_out = {"held_out": [str(int(f.held_out)) for f in usable]}
+    write_csv(images, columns | held_out if dataset.held_out else columns)
     write_json(info, dataset)
     write_text(content, dataset.content)
     print(f"{collection}: {dataset.found}")

@@ -32,8 +32,9 @@ def main(
     ):
         from hscbench.evaluation.geometry import silhouettes  # most runs do without its imports
 
-        labels = [row for pair, run in runs.items() if pair.feature == name for row in run.labels]
-        values = silhouettes(results.feature(name), metrics[name], labels)
+        own, images = (run for p, run in runs.items() if p.feature == name), results.truth.scored
+        labels = [row[images] for run in own for row in run.labels]
+        values = silhouettes(results.feature(name)[images], metrics[name], labels)
         for row, value in zip([r for r in rows if r["feature"] == name], values, strict=True):
             row["silhouette"] = value
     write_csv(scores, {column: [row[column] for row in rows] for column in COLUMNS})

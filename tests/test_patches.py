@@ -8,8 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from hscbench import HSCPlus, InputError, describe, fuse
 from hscbench.features import patches as module
-from hscbench.features.combined import combine
-from hscbench.features.patches import patches
+from hscbench.features.fused import Combined
+from hscbench.features.patches import Patches
+
+
+def patches(images, side=28):
+    return Patches(side).fit_transform(images)
 
 
 def noise(count, height=20, width=30, seed=0):
@@ -67,7 +71,7 @@ def test_bad_input_is_named(arguments, message):
 def test_combined_is_fused_and_one_more_part_of_length_1():
     images = noise(50)
     parts = {"color": np.stack([describe(image, "color") for image in images])}
-    X = combine(parts | {"patches": patches(images, 8)})
+    X = Combined().fit_transform(parts | {"patches": patches(images, 8)})
     assert np.array_equal(X[:, :32], fuse(parts))
     np.testing.assert_allclose(np.linalg.norm(X[:, 32:], axis=1), 1, rtol=1e-5)
     with pytest.raises(InputError, match="fitted on a whole collection"):

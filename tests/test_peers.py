@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from pipeline import require_packages
 from sklearn.datasets import load_digits
 
-from hscbench import nearest_neighbours
+from hscbench import Turtle, nearest_neighbours, score
 from hscbench.clustering.peers._library import without_noise
 from hscbench.clustering.peers.leiden import Leiden, communities, fuzzy_graph
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.planning.experiment import too_large
 from hscbench.support.clock import timed
+from hscbench.support.memory import peak_megabytes
 
 DIGITS = load_digits().data[:500] + np.random.default_rng(0).random((500, 64))
 
@@ -97,3 +98,19 @@ def test_finchs_memory_is_limited_and_grows_no_further_than_its_matrices():
     memory = ALGORITHMS["finch"].memory
     assert "finch needs 6.4 GB" in too_large("finch", memory, 20_000, 2)
     assert not too_large("finch", memory, 10**6, 8)
+
+
+@pytest.mark.slow
+def test_turtle_takes_the_wider_of_two_even_cuts_and_applies_it_to_new_rows():
+    """Both cuts are linear. It is meant to find the one of the largest margin."""
+    require_packages("torch")
+    random = np.random.default_rng(0)
+    sides = random.choice([-1, 1], (300, 2))
+    X = np.c_[sides * [6, 1], np.zeros((300, 14))] + random.normal(0, 0.5, (300, 16))
+    model = Turtle(2, steps=500).fit(X[:200])
+    assert score(sides[:, 0], np.r_[model.labels_, model.predict(X[200:])])["ari"] == 1
+
+
+def test_peak_memory_is_that_of_the_work_alone():
+    np.ones(3 * 10**7).sum()
+    assert 75 < peak_megabytes(lambda: np.ones(10**7).sum())[1] < 100

@@ -7,7 +7,7 @@ from PIL import Image
 from skimage import feature
 
 from hscbench.features.hog import hog
-from hscbench.features.pixels import pixels
+from hscbench.features.pixels import Pixels
 
 
 def noise(seed, height, width, levels=256):
@@ -26,12 +26,14 @@ def test_hog_equals_scikit_images(seed, height, side, levels):
 @given(st.lists(st.tuples(st.integers(1, 50), st.integers(1, 50)), min_size=1, max_size=6))
 def test_pixels_have_one_size_whatever_the_order(sizes):
     images = [noise(0, *size) for size in sizes]
-    rows = pixels(images)
+    rows = Pixels().fit_transform(images)
     assert rows.shape[1] in {3 * min(h, 32) * min(w, 32) for h, w in sizes}
-    np.testing.assert_array_equal(rows[::-1], pixels(images[::-1]))
+    np.testing.assert_array_equal(rows[::-1], Pixels().fit_transform(images[::-1]))
 
 
 def test_small_grey_images_stay_as_they_are():
     grey = noise(0, 20, 28)[..., [0, 0, 0]]
-    np.testing.assert_allclose(pixels([grey, grey])[0] * 255, grey[..., 0].ravel(), atol=1e-4)
-    assert pixels([grey, noise(0, 20, 28)]).shape == (2, 3 * 20 * 28)
+    np.testing.assert_allclose(
+        Pixels().fit_transform([grey, grey])[0] * 255, grey[..., 0].ravel(), atol=1e-4
+    )
+    assert Pixels().fit_transform([grey, noise(0, 20, 28)]).shape == (2, 3 * 20 * 28)

@@ -55,7 +55,7 @@ def test_the_shipped_config_states_every_default():
 def test_conda_environments_change_when_a_lock_file_does():
     """Snakemake rebuilds an environment only when its own file changes. Run `make lock`."""
     locks = b"".join(file.read_bytes() for file in sorted(ROOT.glob("envs/*.lock")))
-    for name in ("hscbench", "dinov2", "peers"):
+    for name in ("hscbench", "dinov2", "peers", "turtle"):
         assert hashlib.sha256(locks).hexdigest()[:16] in (ROOT / f"envs/{name}.yaml").read_text()
 
 
@@ -274,7 +274,7 @@ def test_code_digests_see_every_import_that_the_parser_sees():
 
 def test_imports_run_against_the_flow_of_data():
     stages = ["datasets", "features", "distances", "clustering", "evaluation", "reporting"]
-    stages = ["support", *stages, "planning", "jobs", "cli"]
+    stages = ["support", *stages, "planning", "jobs", "api", "cli"]
 
     def stage(file):
         top = file.relative_to(fingerprint.PACKAGE).parts[0].removesuffix(".py")

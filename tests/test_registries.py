@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 import hscbench as api
 from hscbench.clustering.method import Method, Pair, Repeats
+from hscbench.clustering.peers._library import Peer
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.clustering.runner import Trial
 from hscbench.datasets.registry import COLLECTIONS
@@ -42,6 +43,8 @@ def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
     parameters = traits.parameters | ({} if traits.own_distance else {"metric": "cosine"})
     method = Method(Pair("f", name), traits.estimator, parameters, "", traits.reads_distances)
     distances = api.pairwise(BLOBS, "cosine") if traits.reads_distances else None
+    if traits.warm_up:  # it takes as long on any input
+        parameters |= {"steps": 600}
     run = Trial(method, Repeats(3, seeds=2), BLOBS, distances).run()
     assert {details["has_k"] for details in run.details} == {traits.takes_k != "never"}
     for labels in run.labels:
@@ -52,7 +55,7 @@ def test_an_algorithm_finds_plain_classes_under_the_traits_that_it_states(name):
 
 
 @pytest.mark.parametrize(
-    "name", [p for p in EVERY if ".peers." in ALGORITHMS[p.values[0]].estimator]
+    "name", [p for p in EVERY if issubclass(resolve_name(ALGORITHMS[p.values[0]].estimator), Peer)]
 )
 def test_copies_are_one_point_to_a_peer(name):
     require_packages(*ALGORITHMS[name].imports)

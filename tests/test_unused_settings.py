@@ -21,6 +21,9 @@ VALUES = {
     "label_column": "x",
     "split": "test",
     "sample": 5,
+    "holdout": "test",
+    "imbalance": "[1,5]",
+    "embeddings": "e.npz",
     "clusters": 3,
     "keywords": "t.csv",
     "thesaurus": "t.csv",
@@ -66,6 +69,7 @@ RUNS = {
     "demo": (("demo",), {}),
     "photos": ((), {"images": "photos"}),
     "chosen": ((), {"images": "photos", "features": "color", "algorithms": "kmeans"}),
+    "vectors": ((), {"embeddings": "e.npz", "name": "given"}),
     "two": ((), {"dataset": "mnist,cifar10"}),
 }
 
@@ -89,7 +93,7 @@ def test_every_setting_is_tried():
 
 @pytest.mark.parametrize("run", RUNS)
 def test_every_setting_is_used_or_refused(folder, run):  # noqa: F811
-    for name in ("t.csv", "photos/a.png", "photos/b.png"):
+    for name in ("t.csv", "e.npz", "photos/a.png", "photos/b.png"):
         (folder / name).touch()
     targets, config = RUNS[run]
     usual, idle = given_to_jobs(invoke(*targets, **config)), []

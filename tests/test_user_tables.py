@@ -217,7 +217,7 @@ def test_ids_saved_as_objects_get_the_remedy(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("e.pt", "PyTorch"), ("e.safetensors", "safetensors"), ("e.parquet", "Parquet")],
+    [("e.pt", "PyTorch"), ("e.mat", "MATLAB")],
 )
 def test_a_binary_table_is_named_for_what_it_is(tmp_path, name, kind):
     (tmp_path / name).write_bytes(b"PK\3\4\0\xff")

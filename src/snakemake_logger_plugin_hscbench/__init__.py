@@ -16,6 +16,7 @@ _STAGES = {
     "keyword_classes": "Building classes from keywords",
     "features": "Computing features and distances",
     "cluster": "Clustering",
+    "cluster_subsets": "Clustering parts of the collection",
     "score": "Scoring",
     "figures": "Drawing",
     "report": "Writing the report",

@@ -5,7 +5,8 @@
 def get_algorithm_environment(wildcards):
     plan = RUN.plans[wildcards.collection]
     chosen = (plan.methods.algorithms.get(pair.algorithm) for pair in plan.pairs())
-    return environment(next((each.extra for each in chosen if each and each.extra), None))
+    extras = {each.extra for each in chosen if each and each.extra}
+    return environment("turtle" if len(extras) > 1 else next(iter(extras), None))  # that has both
 
 
 rule cluster:
@@ -35,3 +36,29 @@ rule cluster:
         revision=revision("cluster"),
     script:
         "../../scripts/cluster.py"
+
+
+rule cluster_subsets:
+    """The same on parts of the collection, for the targets scale and imbalance."""
+    input:
+        features=each("results/{collection}/features/{name}.npy", name=Plan.clustered_features),
+        images="results/{collection}/images.csv",
+    output:
+        scores="results/{collection}/work/{study}/subsets.json",
+    log:
+        "results/{collection}/logs/cluster_subsets/{study}.log",
+    conda:
+        get_algorithm_environment
+    threads: 4
+    resources:
+        mem_mb=memory(costs.cluster),
+        runtime=minutes(costs.cluster_subsets),
+    params:
+        levels=planned(parameters.subsets),
+        methods=planned(parameters.subset_methods),
+        experiment=planned(Plan.experiment),
+        needs=untracked(Plan.needs),
+        forced=forced("cluster_subsets"),
+        revision=revision("cluster_subsets"),
+    script:
+        "../../scripts/cluster_subsets.py"

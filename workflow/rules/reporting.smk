@@ -12,6 +12,7 @@ rule tables:
         ),
         images="results/{collection}/images.csv",
         options="results/{collection}/work/images/options.json",
+        features=each("results/{collection}/features/{name}.npy", name=Plan.clustered_features),
         others=each("results/{collection}/{file}", file=Plan.study_inputs),
         listed=output_list("tables"),
     output:

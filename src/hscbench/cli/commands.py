@@ -28,9 +28,9 @@ def run(
 ) -> None:
     """Run the workflow: hscbench run [IMAGES] [TARGET] [Snakemake's options].
 
-    IMAGES is a folder, zip or tar; without it, the paper is reproduced on Wang. Results go to
-    results/ in this folder, and config.yaml is read if it is here. Targets: paper, leaderboard,
-    sweep, sensitivity, sigma, keywords, verify, demo.
+    IMAGES is a folder, zip or tar, or a file of embeddings; without it, the paper is reproduced on
+    Wang. Results go to results/ in this folder, and config.yaml is read if it is here. Targets:
+    paper, leaderboard, sweep, scale, imbalance, sensitivity, sigma, keywords, verify, demo.
     """
     from snakemake.cli import main  # the other commands start sooner without these
 

@@ -92,6 +92,8 @@ def _places(images: list[File], clusters: list[int]) -> Iterator[tuple[File, int
 
 
 def _check(folder: Folder, images: list[File], target: Path) -> None:
+    if images[0].is_embedding:
+        raise InputError(f"{folder.root} is of embeddings alone; the labels are in its clusters/")
     if not (root := read_json(_work_files(folder)[1], Source).root):
         raise InputError(f"{folder.root} was made from stored descriptors, and has no photos")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):

@@ -21,6 +21,7 @@ class Pair(NamedTuple):
         return f"{self.algorithm} on {self.feature}"
 
 
+VOTERS = 10  # the nearest fitted images, which label a new one for a method without `predict`
 CHANCE = Pair("none", "chance")
 EXTERNAL = "external"  # the feature of cluster labels that were made elsewhere
 
@@ -68,6 +69,7 @@ class Method:
     metric: str = ""  # of its feature
     memory: Memory = field(default_factory=Memory)
     k: Count | None = None  # from a list of clusters
+    warm_up: dict[str, Any] = field(default_factory=dict)  # parameters that make one quick
 
 
 @dataclass(frozen=True)

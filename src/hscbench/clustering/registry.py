@@ -21,6 +21,7 @@ class Algorithm:
     dense_up_to: int | None = None  # rows; those matrices grow no further
     # Parameters that have an effect only while another one has this value.
     only_with: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    warm_up: dict[str, Any] = field(default_factory=dict)  # parameters, if any size is slow
     built_in: bool = True
     clusters_argument: str | None = None  # the one that takes k, unless it is n_clusters
     takes_k: TakesK = "always"
@@ -102,6 +103,14 @@ ALGORITHMS = {
         matrices=1.5,
         only_with=_CONSTRAINT,
     ),
+    "average": Algorithm(
+        "hscbench.clustering.agglomerative.estimator:Agglomerative",
+        "merges the two clusters whose images are nearest on average",
+        {"linkage": "average"},
+        reads_distances=True,
+        matrices=1.5,
+        only_with=_CONSTRAINT,
+    ),
     "spectral_knn": Algorithm(
         "hscbench.clustering.spectral.knn:SpectralKNN",
         "scikit-learn's spectral clustering, up to 25 neighbours",
@@ -137,5 +146,20 @@ ALGORITHMS = {
         own_distance=True,
         takes_k="optionally",
         only_with={"base_min_cluster_size": WITHOUT_K},
+    ),
+    "infomap": _peer(
+        "infomap:Infomap",
+        "Infomap on a graph of neighbours",
+        "infomap",
+        takes_k="never",
+        metrics=(),
+    ),
+    "turtle": Algorithm(
+        "hscbench.clustering.peers.turtle:Turtle",
+        "TURTLE: the labels that a linear classifier fits best (the turtle extra)",
+        own_distance=True,
+        warm_up={"steps": 2},
+        extra="turtle",
+        imports=("torch",),
     ),
 }

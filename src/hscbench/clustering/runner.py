@@ -1,6 +1,7 @@
 """Runs any algorithm, ours or a user's, under the same rules. It is never handed a label."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import chdir, suppress
 from dataclasses import astuple, dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from hscbench.clustering.arguments import arguments_for, check_input_kind
 from hscbench.clustering.base import first_equal_rows
 from hscbench.clustering.method import Method, Repeats
 from hscbench.clustering.runs import Run
+from hscbench.clustering.vote import majority, voters
 from hscbench.errors import InputError
 from hscbench.support.clock import timed
 from hscbench.support.parallel import one_blas_thread, one_openmp_thread
@@ -29,14 +31,19 @@ class _Fit:
     details: dict[str, Any]
 
 
-def _numbered_by_size(result: Any, count: int) -> np.ndarray:
-    """Cluster 0 is the largest, so equal partitions are stored alike."""
+def _checked(result: Any, count: int) -> np.ndarray:
     labels = np.asarray(result)
     if labels.shape != (count,):
         raise InputError(f"it returned labels of shape {labels.shape} for {count} images")
     if labels.dtype.kind not in "biuf" or not np.all(np.isfinite(labels) & (labels % 1 == 0)):
         raise InputError("it returned labels that are not whole numbers")
-    _, first, inverse, sizes = np.unique(labels, True, True, True)
+    return labels
+
+
+def _numbered_by_size(labels: np.ndarray, fitted: int) -> np.ndarray:
+    """Cluster 0 is the largest among the first so many, so equal partitions are stored alike."""
+    _, first, inverse = np.unique(labels, True, True)
+    sizes = np.bincount(inverse[:fitted], minlength=len(first))
     return np.argsort(np.lexsort((first, -sizes)))[inverse]
 
 
@@ -49,35 +56,48 @@ class Trial:
     """One method with its data, to be fitted on any of the rows."""
 
     def __init__(
-        self, method: Method, repeats: Repeats, X: np.ndarray, distances: np.ndarray | None = None
+        self,
+        method: Method,
+        repeats: Repeats,
+        X: np.ndarray,
+        distances: np.ndarray | None = None,
+        held_out: np.ndarray | None = None,
+        make: Callable[..., Any] | None = None,
     ) -> None:
+        """`held_out` marks rows that it is only applied to. `make` stands in for its target."""
         self.method, self.repeats, self.X, self.distances = method, repeats, X, distances
-        self.order = shuffled(len(X), repeats.seed)
-        self.make = load(method.estimator)
+        held_out = np.zeros(len(X), bool) if held_out is None else held_out
+        self.fitted, self.held = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+        self.order = self.fitted[shuffled(len(self.fitted), repeats.seed)]
+        self.make = make or load(method.estimator)
         self.arguments, self.has_k, self.is_random = arguments_for(
             self.make, method, repeats.clusters
         )
 
-    def fit(self, rows: np.ndarray, seed: int) -> _Fit:
-        """Each fit gets its own copy of the data, so none can spoil it for the next."""
+    def fit(
+        self, rows: np.ndarray, seed: int, new: np.ndarray | None = None, **changes: Any
+    ) -> _Fit:
+        """The labels of `rows`, and then of `new` ones. Each fit gets its own copy of the data, so
+        none can spoil it for the next."""
         data = self.X[rows]
         extra: dict[str, np.ndarray] = {}
         if self.distances is not None:
             block = self.distances[np.ix_(rows, rows)]
             data, extra = (data, {"distances": block}) if self.method.built_in else (block, {})
         np.random.seed(seed)  # noqa: NPY002 - for users' code that draws from the global state
-        estimator = self.make(**self.arguments, **{"random_state": seed} if self.is_random else {})
+        changes |= {"random_state": seed} if self.is_random else {}
+        estimator = self.make(**self.arguments | changes)
         if not self.method.built_in:
             check_input_kind(estimator, self.method)
 
-        def labels() -> Any:
+        def work() -> Any:
             if hasattr(estimator, "fit_predict"):
                 return estimator.fit_predict(data, **extra)
             estimator.fit(data, **extra)
             return estimator.labels_
 
         with chdir("."):  # a user's method may change the folder
-            result, seconds = timed(labels)
+            result, seconds = timed(work)
         details: dict[str, Any] = {"hardware": processor(), "has_k": self.has_k}
         if self.method.built_in and hasattr(estimator, "noise_"):
             details["noise"] = estimator.noise_
@@ -85,7 +105,16 @@ class Trial:
             details["sigma"] = sigma
         if isinstance(groups := getattr(estimator, "groups_", None), list):
             details["groups"] = " ".join(map(str, groups))
-        return _Fit(_numbered_by_size(result, len(rows)), seconds, details)
+        labels = _checked(result, len(rows))
+        if new is not None and len(new):
+            takes_vectors = self.method.built_in or not self.method.reads_distances
+            details["predicts"] = takes_vectors and hasattr(estimator, "predict")
+            if details["predicts"]:
+                applied = _checked(estimator.predict(self.X[new]), len(new))
+            else:
+                applied = majority(labels[voters(self.X[rows], self.X[new], self.method.metric)])
+            labels = np.r_[labels, applied]
+        return _Fit(_numbered_by_size(labels, len(rows)), seconds, details)
 
     def chosen_count(self) -> int:
         """The number of clusters that it makes at the first seed."""
@@ -95,36 +124,44 @@ class Trial:
     def warm_up(self) -> None:
         """Importing and loading are not the method's time."""
         with suppress(Exception):  # a real fault comes again, on the real input
-            self.fit(
-                self.order[: max(_WARM_UP_IMAGES, 30 * self.repeats.clusters)], self.repeats.seed
-            )
+            rows = self.order[: max(_WARM_UP_IMAGES, 30 * self.repeats.clusters)]
+            self.fit(rows, self.repeats.seed, **self.method.warm_up)
+
+    def _half(self, rows: np.ndarray, draw: int) -> np.ndarray:
+        return rows[shuffled(len(rows), self.repeats.seed, 1 + draw)[: len(rows) // 2]]
 
     def _halves(self) -> list[np.ndarray]:
         """The random halves that all methods share; none, if one is too small to cluster."""
-        clusters, seed, _, subsamples = astuple(self.repeats)
+        clusters, _, _, subsamples = astuple(self.repeats)
         vectors = np.array([*first_equal_rows(self.X)])
-        if (distinct := len(set(vectors))) < clusters:
+        if (distinct := len(set(vectors[self.fitted]))) < clusters:
             raise InputError(f"{clusters} clusters cannot be made of {distinct} distinct vectors")
-        halves = [
-            shuffled(len(vectors), seed, 1 + i)[: len(vectors) // 2] for i in range(subsamples)
-        ]
-        return halves if all(len(set(vectors[rows])) > clusters for rows in halves) else []
+        halves = [self._half(self.fitted, draw) for draw in range(subsamples)]
+        can_be_scored = not 0 < len(self.held) < 4
+        return (
+            halves if can_be_scored and all(len({*vectors[h]}) > clusters for h in halves) else []
+        )
 
     def run(self) -> Run:
-        """Cluster the whole collection for each seed, and then each half."""
+        """Cluster the whole collection for each seed, and then each half. Where rows are held out,
+        a half of the others is fitted, and a half of those is scored."""
         first, halves = self.repeats.seed, self._halves()
         seeds = list(range(first, first + (self.repeats.seeds if self.is_random else 1)))
+        held = [self._half(self.held, draw) for draw in range(len(halves))]
+        scored, name = held if len(self.held) else halves, str(self.method.pair)
         with one_blas_thread(), one_openmp_thread():
             if not halves:  # else they are the warm-up
                 self.warm_up()
-            partial = [self.fit(rows, first + draw) for draw, rows in enumerate(halves)]
-            whole = [self.fit(self.order, seed) for seed in progress(seeds, str(self.method.pair))]
+            partial = [self.fit(rows, first + n, held[n]) for n, rows in enumerate(halves)]
+            whole = [self.fit(self.order, seed, self.held) for seed in progress(seeds, name)]
         return Run(
             seeds=seeds,
-            labels=np.array([fit.labels[np.argsort(self.order)] for fit in whole]),
+            labels=np.array(
+                [fit.labels[np.argsort(np.r_[self.order, self.held])] for fit in whole]
+            ),
             seconds=[fit.seconds for fit in whole],
-            subsample_rows=np.array(halves, int),
-            subsample_labels=np.array([fit.labels for fit in partial], int),
+            subsample_rows=np.array(scored, int),
+            subsample_labels=np.array([fit.labels[-len(scored[0]) :] for fit in partial], int),
             details=[fit.details for fit in whole],
         )
 

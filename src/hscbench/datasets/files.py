@@ -32,11 +32,17 @@ class File:
     checksum: str = ""  # of its bytes
     pixels: str = ""  # a digest of the decoded image
     label: str = ""
-    row: int | None = None  # in the pack at `location`, if it is no file of its own
+    row: int | None = None  # in a pack at `location`, or among embeddings
+    split: str = ""  # if its id does not say
+    held_out: bool = False
 
     @property
     def path(self) -> str:
         return os.fsdecode(self.location)
+
+    @property
+    def is_embedding(self) -> bool:
+        return self.row is not None and not self.location
 
     @property
     def is_usable(self) -> bool:
@@ -49,7 +55,7 @@ def nameable_ids(files: list[File]) -> list[str]:
     return [f.id for f in files if f.status != "ignored" or f.detail.startswith(on_purpose)]
 
 
-def _as_id(name: str) -> str:
+def as_id(name: str) -> str:
     """The same id on every system: macOS decomposes accents, and names need not be UTF-8."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
 
@@ -71,7 +77,7 @@ def _why_ignored(name: str, path: str) -> str:
 def find_files(root: Path, max_files: int) -> list[File]:
     """Every file below `root`, by id: its path below the deepest folder that holds all images."""
     files = [
-        File(_as_id(name), os.fsencode(path), stamp(path), detail=_why_ignored(name, path))
+        File(as_id(name), os.fsencode(path), stamp(path), detail=_why_ignored(name, path))
         for name, path in walk(root, max_files)
     ]
     reasons = Counter(file.detail for file in files)
@@ -98,7 +104,7 @@ def find_files(root: Path, max_files: int) -> list[File]:
 def leave_out(files: list[File], globs: Sequence[str]) -> None:
     """A glob that names a folder covers all below it."""
     by_id = {file.id: file for file in files if file.is_usable}
-    for glob in map(_as_id, globs):
+    for glob in map(as_id, globs):
         if not (found := matching(by_id, glob) + matching(by_id, f"{glob.rstrip('/')}/*")):
             raise InputError(f"exclude={glob} matches no image; ids look like {next(iter(by_id))}")
         for image in found:

@@ -35,6 +35,12 @@ def _splits_by_depth(folders: set[Folder]) -> dict[int, set[str]]:
     return {depth: _splits(names) for depth, names in levels.items()}
 
 
+def split_in(name: str) -> str:
+    """The kind of split that a name such as validation-00000-of-00002 begins with, or nothing."""
+    match = _SPLIT.fullmatch(name.partition("-")[0])
+    return match["kind"].lower() if match else ""
+
+
 def split_of_each(ids: list[str]) -> list[str]:
     """The kind of split that each image lies in, such as train for Training_set; or nothing."""
     folders = [tuple(image.split("/")[:-1]) for image in ids]

@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
+from hscbench.datasets.embeddings import READERS, read_embeddings
 from hscbench.datasets.joining import id_columns, images_of, match_ids, one_each, same_partition
 from hscbench.datasets.user_tables import SPELLINGS, UserTable, plain, read_table
 from hscbench.errors import InputError
@@ -50,25 +50,6 @@ def _numbers(table: UserTable, columns: list[int]) -> np.ndarray:
     return np.array([[number(line, column) for column in columns] for line in table.rows])
 
 
-def _read_arrays(path: Path) -> tuple[list[str], np.ndarray]:
-    try:
-        with np.load(path) as arrays:
-            written, matrix = arrays["ids"].astype(str).tolist(), arrays["features"].astype(float)
-        if len(matrix) != len(written):
-            raise ValueError
-        return written, matrix.reshape(len(written), -1)
-    except (KeyError, ValueError, TypeError, EOFError, BadZipFile) as error:
-        if "Object arrays" in str(error):
-            raise InputError(
-                f"{path} holds Python objects, which are not safe to load; save "
-                "np.asarray(ids).astype(str) and features.astype(float)"
-            ) from None
-        raise InputError(
-            f"{path} must be an .npz file with the arrays 'ids' (text) and 'features' "
-            "(a row of numbers for each id)"
-        ) from None
-
-
 def _why_stray(column: np.ndarray, labels: list[str | None]) -> str | None:
     """Why a column, in the file's order, is no feature."""
     if len(column) < _FEWEST_TO_TELL or not np.isfinite(column).all() or (column % 1).any():
@@ -84,13 +65,14 @@ def _why_stray(column: np.ndarray, labels: list[str | None]) -> str | None:
 def read_features(
     path: Path, ids: list[str], labels: dict[str, str], id_column: str | None = None
 ) -> np.ndarray:
-    """A row for each image of `labels`, from a table or from an .npz file.
+    """A row for each image of `labels`, from a table or from a file of arrays.
 
     The labels serve only to refuse a column that would hand them to the algorithms.
     """
-    if path.suffix.lower() in (".npz", ".npy"):
-        written, matrix = _read_arrays(path)
-        images = match_ids(path, written, ids)
+    if path.suffix.lower() in READERS:
+        if not (arrays := read_embeddings(path)).ids:
+            raise InputError(f"{path} needs an array 'ids' beside 'features', to name the images")
+        matrix, images = arrays.features.astype(float), match_ids(path, arrays.ids, ids)
         names = [f"{index} (counting from 0)" for index in range(matrix.shape[1])]
     else:
         table = read_table(path, {"id": id_column})

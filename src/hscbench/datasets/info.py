@@ -14,14 +14,20 @@ _MASK = re.compile(r"(^|[/_ -])(masks?|gt|seg|ground.?truth)([/.]|_\d)", re.IGNO
 @dataclass(frozen=True)
 class DatasetInfo:
     images: int
-    classes: int
-    photos: bool = True  # False where stored descriptors stand in for them
+    classes: int  # among the images that are fitted
+    photos: bool = True  # False for embeddings, and where stored descriptors stand in for them
     content: str = ""  # changes with the images, but not with their labels or dates
     found: str = ""  # a sentence
     statuses: dict[str, int] = field(default_factory=dict)
     dropped: int = 0
     not_selected: int = 0
     notices: list[str] = field(default_factory=list)  # what to know before reading any number
+    held_out: int = 0  # of the images
+    embeddings: bool = False
+
+    @property
+    def is_stored(self) -> bool:
+        return not (self.photos or self.embeddings)
 
 
 def mark_copies(files: list[File]) -> None:
@@ -34,7 +40,11 @@ def mark_copies(files: list[File]) -> None:
         others = f" and {len(group) - 2:,} more" if len(group) > 2 else ""
         for file in group:
             twin = group[1] if file is group[0] else group[0]
-            notes = (f"the same pixels as {twin.id}{others}", conflict, file.detail)
+            notes = (
+                f"the same {'pixels' if file.location else 'vector'} as {twin.id}{others}",
+                conflict,
+                file.detail,
+            )
             file.status, file.detail = "duplicate", "; ".join(filter(None, notes))
 
 
@@ -85,12 +95,17 @@ def describe_dataset(files: list[File]) -> DatasetInfo:
     kinds = f"in {len(classes):,} classes ({some(classes, 6)})" if classes else "without labels"
     not_selected = sum(file.detail == NOT_SELECTED for file in files)
     of_all = f" of {len(images) + not_selected:,}" if not_selected else ""
+    held_out = sum(file.held_out for file in images)
+    embeddings = images[0].is_embedding
+    kinds += f", {held_out:,} of them held out" if held_out else ""
     return DatasetInfo(
         images=len(images),
-        classes=len(classes),
+        classes=len({file.label for file in images if not file.held_out} - {""}),
+        held_out=held_out,
+        embeddings=embeddings,
         photos=bool(images[0].location),
-        content=digest([(file.id, file.pixels) for file in images]),
-        found=f"{len(images):,}{of_all} images {kinds}",
+        content=digest([(f.id, f.pixels, *["held out"] * f.held_out) for f in images]),
+        found=f"{len(images):,}{of_all} {'embeddings' if embeddings else 'images'} {kinds}",
         statuses=dict(Counter(file.status for file in files)),
         dropped=sum(file.detail.startswith(DROPPED) for file in files),
         not_selected=not_selected,

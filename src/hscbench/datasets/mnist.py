@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
 from hscbench.datasets.packs import Split
 from hscbench.datasets.published import Published
+from hscbench.errors import InputError
 
 _FILES = [
     f"{split}-{kind}-ubyte.gz"
@@ -29,9 +32,21 @@ def read_idx(classes: Sequence[str], contents: list[bytes]) -> dict[str, Split]:
     }
 
 
+def _from_keras(file: Path) -> list[bytes]:
+    """Its arrays as IDX files."""
+    try:
+        with np.load(file, allow_pickle=False) as loaded:
+            arrays = [loaded[name] for name in ("x_train", "y_train", "x_test", "y_test")]
+    except KeyError, ValueError, TypeError, EOFError, BadZipFile:
+        raise InputError(f"{file} is not Keras's copy of MNIST, or is damaged") from None
+    heads = (bytes([0, 0, 8, a.ndim]) + np.array(a.shape, ">u4").tobytes() for a in arrays)
+    return [head + array.tobytes() for head, array in zip(heads, arrays, strict=True)]
+
+
 def _in_idx_files(name: str, address: str, classes: Sequence[str], *sums: str) -> Published:
     files = dict(zip(_FILES, sums, strict=True))
-    return Published(name, address, files, partial(read_idx, classes), sums_are_of_unpacked=True)
+    read, keras = partial(read_idx, classes), {f"{name}.npz": _from_keras}
+    return Published(name, address, files, read, sums_are_of_unpacked=True, converters=keras)
 
 
 mnist = _in_idx_files(

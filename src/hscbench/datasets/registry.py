@@ -12,7 +12,7 @@ class Origin:
     listing: str | None = None
     features: tuple[str, ...] = ()  # of its leaderboard, where the usual ones do not suit it
     sizes: dict[str, int] = field(default_factory=dict)  # by split, if known; jobs are cut by it
-    sign: str = ""  # a glob of one of its files, by which data_dir is known to be its own folder
+    signs: tuple[str, ...] = ()  # globs of what shows that it lies in data_dir itself
     shard_size: int = 500  # images that one job describes
     reserved: bool = False  # a user's own collection may not have its name
     study: str = "leaderboard"  # the default target, if it is a run's only collection
@@ -23,25 +23,31 @@ class Origin:
     has_reference: bool = False
 
 
-def _packed(fetch: str, sign: str, train: int, test: int) -> Origin:
+def _packed(fetch: str, train: int, test: int, *signs: str) -> Origin:
     return Origin(
         f"hscbench.datasets.{fetch}",
         "hscbench.datasets.packs:listing",
         ("pixels", "hog", "patches"),
         {"train": train, "test": test, "all": train + test},
-        sign,
+        signs,
         shard_size=5000,  # such images take less time to read than a job does to start
     )
 
 
 OWN_IMAGES = Origin("hscbench.datasets.sources:fetch_own")
+EMBEDDING = "embedding"  # the one feature of a collection that has no images
+OWN_EMBEDDINGS = Origin(
+    "hscbench.datasets.embeddings:fetch", "hscbench.datasets.embeddings:listing", (EMBEDDING,)
+)
+EMBEDDING_SUFFIXES = (".npz", ".npy", ".safetensors", ".parquet")
+_CIFAR_100 = ("cifar-100-python", "cifar-100-binary.tar.gz", "cifar-100-python.tar.gz", "cifar100")
 
 COLLECTIONS = {
     "wang": Origin(
         "hscbench.datasets.wang:fetch",
         "hscbench.datasets.wang:listing",
         sizes={"all": 1000},
-        sign="999.jpg",
+        signs=("999.jpg",),
         reserved=True,
         study="paper",
         targets={
@@ -59,9 +65,11 @@ COLLECTIONS = {
         study="paper",
         targets={"demo": ("paper",)},
     ),
-    "mnist": _packed("mnist:mnist", "t10k-images*", 60_000, 10_000),
-    "fashion_mnist": _packed("mnist:fashion_mnist", "t10k-images*", 60_000, 10_000),
-    "cifar10": _packed("cifar:cifar10", "cifar-10-binary*", 50_000, 10_000),
-    "cifar100": _packed("cifar:cifar100", "cifar-100-binary*", 50_000, 10_000),
+    "mnist": _packed("mnist:mnist", 60_000, 10_000, "t10k-images*", "mnist.npz"),
+    "fashion_mnist": _packed("mnist:fashion_mnist", 60_000, 10_000, "t10k-images*"),
+    "cifar10": _packed("cifar:cifar10", 50_000, 10_000, "cifar-10-batches-py", "cifar-10-*.tar.gz"),
+    "cifar20": _packed("cifar:cifar20", 50_000, 10_000, *_CIFAR_100),
+    "cifar100": _packed("cifar:cifar100", 50_000, 10_000, *_CIFAR_100),
+    "stl10": _packed("stl10:stl10", 5_000, 8_000, "stl10_binary*", "test_X.bin"),
 }
 REFERENCE_COLLECTION = next(name for name, each in COLLECTIONS.items() if each.has_reference)

@@ -72,10 +72,12 @@ def choose_ranges(scan: Scan, chosen: Range | None) -> dict[str, Range]:
     from hscbench.datasets.images.levels import choose_range
 
     by_kind: dict[str, dict[str, Range]] = defaultdict(dict)
-    for file in scan.files:
-        if file.checksum in scan.extents:
-            kind, extent = scan.extents[file.checksum]
-            by_kind[kind][file.id] = extent
+    for held_out in (False, True):  # those set the scale only of a kind that no other image has
+        fixed = set(by_kind)
+        for file in scan.files:
+            if file.checksum in scan.extents and file.held_out == held_out:
+                kind, extent = scan.extents[file.checksum]
+                by_kind[kind] |= {} if kind in fixed else {file.id: extent}
     return {kind: chosen or choose_range(kind, by_kind[kind]) for kind in sorted(by_kind)}
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hscbench.datasets.archives import unpack
 from hscbench.datasets.download import download, is_url, public_name
+from hscbench.datasets.parquet_images import image_tables, unpack_tables
 from hscbench.errors import InputError, some
 from hscbench.support.storage import file_sha256, whole
 
@@ -21,6 +22,7 @@ class Supply:
     max_files: int = 2_000_000
     max_unpacked_gb: float = 50
     data_dir: str | None = None  # where it was looked for
+    label_column: str | None = None  # of images in Parquet files
 
     def found_instead(self) -> str:
         """For a message that there is no copy."""
@@ -53,7 +55,7 @@ def _checked_sha256(file: Path, expected: str | None, origin: str) -> str:
 
 
 def fetch_own(supply: Supply, store: Store) -> Source:
-    """A folder is read where it lies; an archive, local or downloaded, is unpacked."""
+    """A folder is read where it lies; an archive or a Parquet file is unpacked."""
     assert supply.place
     archive, origin = Path(supply.place), public_name(supply.place)
     if is_url(supply.place):
@@ -64,6 +66,10 @@ def fetch_own(supply: Supply, store: Store) -> Source:
             with whole(archive) as partial:
                 download(supply.place, partial, supply.timeout_seconds, supply.sha256)
                 _checked_sha256(partial, supply.sha256, origin)
+    elif tables := image_tables(archive):
+        unpack_tables(tables, store.new, supply.label_column, supply.max_files)
+        sha256 = None if archive.is_dir() else _checked_sha256(archive, supply.sha256, origin)
+        return Source(origin, str(store.new), sha256)
     elif archive.is_dir():
         return Source(origin, supply.place)
     sha256 = _checked_sha256(archive, supply.sha256, origin)

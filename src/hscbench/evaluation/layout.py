@@ -2,12 +2,19 @@
 
 import numpy as np
 
+from hscbench.distances.neighbours import nearest_neighbours
+from hscbench.evaluation.geometry import sample_rows
 from hscbench.support.jit import kernel
 from hscbench.support.linear_algebra import principal_components, unit_rows
 from hscbench.support.parallel import one_blas_thread
 
+NEIGHBOURS = 10
 _EPOCHS, _REPULSIONS, _LARGEST_STEP = 120, 3, 4.0
 _AXES_FROM = 500  # rows
+
+
+def neighbours_of(X: np.ndarray, metric: str) -> tuple[np.ndarray, np.ndarray]:
+    return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric, exact=False)
 
 
 def _start(X: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -29,6 +36,12 @@ def graph_layout(X: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
         _move(points, neighbours, epoch, random.permutation(len(X)), 1 - epoch / _EPOCHS)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     return points / np.ptp(points, axis=0).max() + 0.5
+
+
+def sample_map(X: np.ndarray, metric: str, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that are mapped, and their points."""
+    rows = sample_rows(len(X), most)
+    return rows, graph_layout(X[rows], neighbours_of(X[rows], metric)[0])
 
 
 @kernel(inline="always")

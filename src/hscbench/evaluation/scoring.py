@@ -13,7 +13,7 @@ from hscbench.evaluation.truth import Truth
 from hscbench.support.progress import progress
 
 _DETAILS = {"sigma": np.nan, "groups": "", "hardware": "", "noise": np.nan, "has_k": True}
-_DETAILS["silhouette"] = np.nan
+_DETAILS |= {"silhouette": np.nan, "predicts": np.nan}
 
 
 def _chance_run(truth: Truth, repeats: Repeats) -> Run:
@@ -34,7 +34,7 @@ def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> list[dict[str, Any
             rows.append(
                 {"feature": feature, "algorithm": algorithm, "seed": run.seeds[index]}
                 | {"clusters": len(np.unique(labels))}
-                | (score(truth.codes, labels) if truth.names else dict.fromkeys(SCORES, np.nan))
+                | (score(*truth.beside(labels)) if truth.names else dict.fromkeys(SCORES, np.nan))
                 | {"seconds": np.mean(run.turns) if run.turns else run.seconds[index], **_DETAILS}
                 | (run.details[index] if run.details else {})
             )
@@ -42,7 +42,7 @@ def score_runs(runs: Runs, truth: Truth, repeats: Repeats) -> list[dict[str, Any
 
 
 def score_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=[*COLUMNS, *_DETAILS])
+    table = pd.DataFrame(rows, columns=[*COLUMNS, *_DETAILS]).astype({"predicts": float})
     numbers = [*COLUMNS[2:], "sigma", "noise", "silhouette"]
     return table if rows else table.astype(dict.fromkeys(numbers, float))
 
@@ -59,7 +59,7 @@ def score_halves(runs: Runs, truth: Truth) -> dict[Pair, np.ndarray]:
 
 def describe_clusters(run: Run, truth: Truth) -> pd.DataFrame:
     """`cluster_purities` at a run's first seed, with the classes' names."""
-    table = cluster_purities(truth.codes, run.labels[0])
+    table = cluster_purities(*truth.beside(run.labels[0]))
     names = np.array([*(truth.names or [""]), ""], object)
     table = table.assign(commonest=names[table["commonest"]], matched=names[table["matched"]])
     return table if truth.names else table.assign(purity=np.nan, matched_share=np.nan)

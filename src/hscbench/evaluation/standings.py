@@ -22,7 +22,7 @@ _SHUFFLES = 200
 def means(scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each method: scores are means over seeds, and the time is their median."""
     grouped = scores.groupby(PAIR, sort=False)
-    table = grouped.mean(numeric_only=True).drop(columns="seed")
+    table = grouped.mean(numeric_only=True).drop(columns=["seed", "predicts"], errors="ignore")
     table["seconds"], table["seeds"] = grouped["seconds"].median(), grouped.size()
     table["fewest"], table["most"] = grouped["clusters"].min(), grouped["clusters"].max()
     return table.join(grouped[["base", "k"]].first())

@@ -17,3 +17,12 @@ def checked_rgb(image: ArrayLike) -> NDArray[np.uint8]:
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
+
+
+def is_grey(images: np.ndarray) -> bool:
+    return all(np.array_equal(images[..., 0], images[..., channel]) for channel in (1, 2))
+
+
+def as_grey(images: np.ndarray) -> np.ndarray:
+    """One channel, the mean of the three."""
+    return (images.sum(axis=-1, keepdims=True, dtype=np.uint16) // 3).astype(np.uint8)

@@ -13,7 +13,7 @@ from hscbench.datasets.opening import open_image
 from hscbench.datasets.scan import Decoding
 from hscbench.errors import InputError
 from hscbench.features.extractor import Extractor
-from hscbench.features.matrix import as_matrix
+from hscbench.features.matrix import as_matrix, as_vector
 from hscbench.support.listing import stamp
 from hscbench.support.parallel import thread_map
 from hscbench.support.plugins import blaming, load
@@ -24,7 +24,7 @@ _BATCH = 32
 
 
 def _decoded(file: File, options: ReadOptions) -> tuple[np.ndarray | None, Decoding]:
-    if stamp(file.path) != file.stamp:
+    if file.location and stamp(file.path) != file.stamp:
         raise InputError(f"{file.id} changed during the run; run again")
     try:
         with unwatched():
@@ -34,15 +34,6 @@ def _decoded(file: File, options: ReadOptions) -> tuple[np.ndarray | None, Decod
     pixels = hashlib.sha256(image.data)
     pixels.update(str(image.shape).encode())
     return image, Decoding(pixels.hexdigest()[:24], "; ".join(notes))
-
-
-def _as_vector(result: Any) -> np.ndarray:
-    vector = np.asarray(result)
-    if vector.dtype.kind not in "biuf" or not vector.size or vector.size not in vector.shape:
-        raise InputError(
-            f"it returned {type(result).__name__} of shape {vector.shape}, not a vector of numbers"
-        )
-    return vector.ravel() if vector.dtype == np.float32 else vector.ravel().astype(float)
 
 
 class Extraction:
@@ -80,7 +71,7 @@ class Extraction:
                 results = function.batch(pixels, **parameters)
             else:
                 results = [function(image, **parameters) for image in pixels]
-            self._vectors[extractor.name].update(zip(images, map(_as_vector, results), strict=True))
+            self._vectors[extractor.name].update(zip(images, map(as_vector, results), strict=True))
         except (Exception, SystemExit) as error:
             self._errors[extractor.name] = next(iter(images)), error
 
@@ -107,15 +98,3 @@ class Images(Sequence[np.ndarray]):
         if isinstance(index, slice):
             return Images(self._files[index], self._options)
         return _decoded(self._files[index], self._options)[0]
-
-
-def fit_on_collection(
-    extractor: Extractor, files: list[File], options: ReadOptions
-) -> list[np.ndarray]:
-    """The images come in the order of their digests, which says nothing of their classes."""
-    order = np.argsort([file.pixels for file in files], kind="stable")
-    images = Images([files[row] for row in order], options)
-    rows = [*map(_as_vector, load(extractor.function)(images, **extractor.parameters))]
-    if len(rows) != len(files):
-        raise InputError(f"it returned {len(rows):,} rows for {len(files):,} images")
-    return [rows[row] for row in order.argsort()]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-# What a feature's function takes: one H×W×3 uint8 image, for a vector; or, for the whole matrix,
-# all the images without their names, or the matrices of other features. A table has no function.
-type Takes = Literal["image", "collection", "parts", "table"]
+# What a feature's function takes: one H×W×3 uint8 image, for a vector; or, as a transformer, all
+# the images without their names, or the matrices of other features. A table of the user's, and the
+# rows of a collection of embeddings, have no function.
+type Takes = Literal["image", "collection", "parts", "table", "rows"]
 
 
 @dataclass(frozen=True)

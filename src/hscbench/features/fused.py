@@ -1,9 +1,12 @@
-"""`fused`: one collection's hand-made descriptors, combined without labels."""
+"""`fused` and `combined`: one collection's hand-made descriptors, combined without labels."""
 
 from collections.abc import Iterator, Mapping
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
 from hscbench.errors import InputError, some
 from hscbench.support.linear_algebra import principal_components, unit_rows
@@ -38,15 +41,43 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
     >>> fuse({"edges": random.random((100, 80)), "colours": random.random((100, 8))}).shape
     (100, 40)
     """
+    return Fused().fit(parts).transform(parts)
+
+
+class Fused(TransformerMixin, BaseEstimator):
+    """`fuse` as a transformer, so that new images can be put on a collection's components."""
+
+    def _power(self, name: str) -> float:
+        return POWER
+
+    def fit(self, X: Mapping[str, ArrayLike], y: None = None) -> Self:
+        with one_blas_thread():
+            self.parts_ = {n: _Whitening(part, self._power(n)) for n, part in _matrices(X).items()}
+        return self
+
+    def transform(self, X: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
+        check_is_fitted(self)
+        if (parts := _matrices(X)).keys() != self.parts_.keys():
+            raise InputError(f"It was fitted on {some(self.parts_, 9)}, not {some(parts, 9)}.")
+        rows = np.hstack([self.parts_[name].of(part) for name, part in parts.items()])
+        return rows if rows.shape[1] else np.zeros((len(rows), 1), np.float32)
+
+
+class Combined(Fused):
+    """`combined`: with `patches` as one more part, which holds roots already."""
+
+    def _power(self, name: str) -> float:
+        return 1 if name == "patches" else POWER
+
+
+def _matrices(parts: Mapping[str, ArrayLike]) -> dict[str, np.ndarray]:
     matrices = {name: _checked(name, parts[name]) for name in sorted(parts)}
     if not matrices:
         raise InputError("fused needs at least one part.")
     if len({len(matrix) for matrix in matrices.values()}) > 1:
         rows = some(f"{name} has {len(matrix):,}" for name, matrix in matrices.items())
         raise InputError(f"The parts of fused must have as many rows each, but {rows}.")
-    with one_blas_thread():
-        fused = np.hstack([whitened(matrix, POWER) for matrix in matrices.values()])
-    return fused if fused.shape[1] else np.zeros((len(fused), 1), np.float32)
+    return matrices
 
 
 def _checked(name: str, part: ArrayLike) -> np.ndarray:
@@ -58,21 +89,25 @@ def _checked(name: str, part: ArrayLike) -> np.ndarray:
     return matrix
 
 
-def whitened(part: np.ndarray, power: float) -> np.ndarray:
+class _Whitening:
     """The direction of each row from the mean, along the principal components of its roots."""
-    mean = np.sum([roots.sum(axis=0) for roots in _roots(part, power)], axis=0) / len(part)
-    centred = (roots - mean for roots in _roots(part, power))
-    variances, axes = principal_components(
-        np.asarray(sum(rows.T @ rows for rows in centred)) / len(part)
-    )
-    kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[:AXES]
-    variances, axes = variances[kept], axes[:, kept]
-    whitening = np.ascontiguousarray((axes * variances**-WHITENING).T)
-    # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
-    rows = np.vstack(
-        [np.vecdot((roots - mean)[:, None], whitening) for roots in _roots(part, power)]
-    )
-    return unit_rows(rows).astype(np.float32)
+
+    def __init__(self, part: np.ndarray, power: float) -> None:
+        mean = np.sum([roots.sum(axis=0) for roots in _roots(part, power)], axis=0) / len(part)
+        centred = (roots - mean for roots in _roots(part, power))
+        variances, axes = principal_components(
+            np.asarray(sum(rows.T @ rows for rows in centred)) / len(part)
+        )
+        kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[:AXES]
+        self.power, self.mean = power, mean
+        self.axes = np.ascontiguousarray((axes[:, kept] * variances[kept] ** -WHITENING).T)
+
+    def of(self, part: np.ndarray) -> np.ndarray:
+        # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
+        strips = ((roots - self.mean)[:, None] for roots in _roots(part, self.power))
+        with one_blas_thread():
+            rows = np.vstack([np.vecdot(strip, self.axes) for strip in strips])
+        return unit_rows(rows).astype(np.float32)
 
 
 def _roots(part: np.ndarray, power: float) -> Iterator[np.ndarray]:

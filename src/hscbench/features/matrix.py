@@ -7,6 +7,15 @@ import numpy as np
 from hscbench.errors import InputError, some
 
 
+def as_vector(result: object) -> np.ndarray:
+    vector = np.asarray(result)
+    if vector.dtype.kind not in "biuf" or not vector.size or vector.size not in vector.shape:
+        raise InputError(
+            f"it returned {type(result).__name__} of shape {vector.shape}, not a vector of numbers"
+        )
+    return vector.ravel() if vector.dtype == np.float32 else vector.ravel().astype(float)
+
+
 def as_matrix(vectors: Sequence[np.ndarray] | np.ndarray, ids: list[str]) -> np.ndarray:
     if not ids:
         return np.empty((0, 0))

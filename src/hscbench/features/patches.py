@@ -4,13 +4,17 @@ The patterns are learnt without labels, by k-means on whitened patches.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
 from hscbench.errors import InputError, check_whole
-from hscbench.features._rgb import checked_rgb
+from hscbench.features._rgb import as_grey, checked_rgb, is_grey
 from hscbench.support.jit import kernel
 from hscbench.support.linear_algebra import leading_components, unit_rows
 from hscbench.support.parallel import one_blas_thread, thread_map
@@ -29,59 +33,78 @@ STRIP = 64
 SAMPLE, SAMPLE_PATCHES = 4000, 60_000
 
 
-def patches(images: Sequence[NDArray[np.uint8]], side: int = 28) -> NDArray[np.float32]:
-    """A signed row for each image, to be compared by the Euclidean distance.
+class Patches(TransformerMixin, BaseEstimator):
+    """A signed row of up to 256 values for each image, to be compared by the Euclidean distance.
 
-    The patterns and the axes are the collection's own, so rows from different calls cannot be
-    compared.
-
-    Parameters
-    ----------
-    images : sequence of ndarray of shape (height, width, 3) and type uint8
-    side : int, default=28
-        Images are resized to `side` × `side`.
-
-    Returns
-    -------
-    ndarray of shape (n, up to 256)
+    Images are resized to `side` × `side`. Rows from different fits cannot be compared.
 
     Examples
     --------
-    >>> patches(np.random.default_rng(0).integers(256, size=(20, 40, 30, 3), dtype=np.uint8)).shape
-    (20, 38)
+    >>> images = np.random.default_rng(0).integers(256, size=(20, 40, 30, 3), dtype=np.uint8)
+    >>> Patches().fit(images).transform(images[:5]).shape
+    (5, 38)
     """
-    check_whole("side", side, WIDTH)
-    if not len(images):
-        raise InputError("patches needs at least one image.")
-    small = np.stack(thread_map(lambda row: _thumbnail(images[row], side), range(len(images))))
-    if all(np.array_equal(small[..., 0], small[..., channel]) for channel in (1, 2)):
-        small = np.ascontiguousarray(small[..., :1])
-    rng = np.random.default_rng(0)
-    sample = small[rng.permutation(len(small))[:SAMPLE]]
-    with one_blas_thread():
-        filters, regions = _learn_filters(sample, rng), _regions(side)
-        shapes = _reduced(lambda image: _pooled_matches(image, filters, regions), sample, small)
-        # Patches lose brightness and outline, which the pixels still hold.
-        return np.hstack([shapes, PIXEL_WEIGHT * _reduced(_roots_of_shares, sample, small)])
+
+    def __init__(self, side: int = 28) -> None:
+        self.side = side
+
+    def fit(self, X: Sequence[NDArray[np.uint8]], y: None = None) -> Self:
+        self._fit(self._small(X))
+        return self
+
+    def transform(self, X: Sequence[NDArray[np.uint8]]) -> NDArray[np.float32]:
+        check_is_fitted(self)
+        return self._transform(self._small(X))
+
+    def fit_transform(self, X: Any, y: Any = None, **_: Any) -> NDArray[np.float32]:
+        self._fit(small := self._small(X))  # so that each image is decoded once
+        return self._transform(small)
+
+    def _small(self, images: Sequence[np.ndarray]) -> np.ndarray:
+        check_whole("side", self.side, WIDTH)
+        if not len(images):
+            raise InputError("patches needs at least one image.")
+        return np.stack(thread_map(lambda n: _thumbnail(images[n], self.side), range(len(images))))
+
+    def _descriptions(self) -> list[Callable[[np.ndarray], np.ndarray]]:
+        """Patches lose brightness and outline, which the pixels still hold."""
+        regions = _regions(self.side)
+        return [lambda image: _pooled_matches(image, self.filters_, regions), _roots_of_shares]
+
+    def _fit(self, small: np.ndarray) -> None:
+        self.is_grey_, rng = is_grey(small), np.random.default_rng(0)
+        sample = small[rng.permutation(len(small))[:SAMPLE]]
+        sample = as_grey(sample) if self.is_grey_ else sample
+        with one_blas_thread():
+            self.filters_, self.components_ = _learn_filters(sample, rng), []
+            for describe in self._descriptions():
+                described = map_strips(partial(_each, describe), sample, STRIP)
+                mean = described.mean(axis=0)
+                self.components_.append((mean, _whitening(described - mean)))
+
+    def _transform(self, small: np.ndarray) -> np.ndarray:
+        small = as_grey(small) if self.is_grey_ else small
+        with one_blas_thread():
+            shapes, pixels = (
+                map_strips(partial(_reduced, describe, *fitted), small, STRIP)
+                for describe, fitted in zip(self._descriptions(), self.components_, strict=True)
+            )
+        return np.hstack([shapes, PIXEL_WEIGHT * pixels])
+
+
+def _each(describe: Callable[[np.ndarray], np.ndarray], images: np.ndarray) -> np.ndarray:
+    """One image at a time, so that copies get the same digits wherever they stand."""
+    return np.stack([describe(image) for image in images])
 
 
 def _reduced(
-    describe: Callable[[np.ndarray], np.ndarray], sample: np.ndarray, images: np.ndarray
+    describe: Callable[[np.ndarray], np.ndarray],
+    mean: np.ndarray,
+    axes: np.ndarray,
+    images: np.ndarray,
 ) -> np.ndarray:
-    """Each image's description along the sample's principal components, scaled to length 1."""
-
-    # One image at a time, so that copies get the same digits wherever they stand.
-    def rows(strip: np.ndarray) -> np.ndarray:
-        return np.stack([describe(image) for image in strip])
-
-    described = map_strips(rows, sample, STRIP)
-    mean = described.mean(axis=0)
-    axes = _whitening(described - mean)
-    return map_strips(
-        lambda strip: unit_rows(np.vecdot((rows(strip) - mean)[:, None], axes)),
-        images,
-        STRIP,
-    )
+    """Each image's description along the principal components, scaled to length 1."""
+    return unit_rows(np.vecdot((_each(describe, images) - mean)[:, None], axes))
 
 
 def _roots_of_shares(values: np.ndarray) -> np.ndarray:

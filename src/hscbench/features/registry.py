@@ -39,6 +39,9 @@ MODEL = Feature(
     imports=("torch", "torchvision", "transformers"),
 )
 
+# Its function is their file.
+GIVEN = Feature("", "the vectors that you gave", "rows", metric="cosine", pretrained=True)
+
 FEATURES = {
     "ehd": Feature(
         "hscbench.features.ehd:ehd", "the MPEG-7 histogram of edges by direction and place"
@@ -66,14 +69,14 @@ FEATURES = {
         "hscbench.features.lbp:lbp", "histograms of fine texture, by local binary patterns"
     ),
     "fused": Feature(
-        "hscbench.features.fused:fuse",
+        "hscbench.features.fused:Fused",
         "the hand-made descriptors, combined without labels",
         takes="parts",
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp"),
         signed=True,
     ),
     "pixels": Feature(
-        "hscbench.features.pixels:pixels",
+        "hscbench.features.pixels:Pixels",
         "the pixels, at up to 32×32",
         takes="collection",
         metric="euclidean",
@@ -86,7 +89,7 @@ FEATURES = {
         by_default=False,
     ),
     "patches": Feature(
-        "hscbench.features.patches:patches",
+        "hscbench.features.patches:Patches",
         "where an image holds small patterns, which are learnt from the collection",
         takes="collection",
         metric="euclidean",
@@ -94,7 +97,7 @@ FEATURES = {
         by_default=False,
     ),
     "combined": Feature(
-        "hscbench.features.combined:combine",
+        "hscbench.features.fused:Combined",
         "fused and patches together",
         takes="parts",
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp", "patches"),

@@ -1,5 +1,6 @@
 """Runs a job's methods, and takes from its cache those whose inputs it has seen before."""
 
+import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -34,6 +35,8 @@ class MethodSettings:
 
 
 class Fits:
+    KIND = "fits"  # its folder in the cache
+
     def __init__(
         self, results: Results, settings: MethodSettings, experiment: Experiment, forced: list[Pair]
     ) -> None:
@@ -55,7 +58,7 @@ class Fits:
             if method.reads_distances:
                 distances = self.results.distances(method.pair.feature)
                 distances = pairwise(X, method.metric) if distances is None else distances
-        return Trial(method, repeats, X, distances)
+        return Trial(method, repeats, X, distances, self.results.held_out)
 
     def _step(
         self, kind: str, methods: list[Method], key: object, work: Callable[[], dict[str, Any]]
@@ -63,6 +66,7 @@ class Fits:
         """Its key is the content of all that it depends on."""
         features = [self.features.get(each.pair.feature, Outcome()) for each in methods]
         inputs = [each.values.get("checksum") for each in features]
+        inputs.append(hashlib.sha256(self.results.held_out).hexdigest())
         code = module_digest(__name__), installed_versions()
         folder = self.results.folder.cache.joinpath(kind, *methods[0].pair)
         name = digest([replace(each, k=None) for each in methods], key, inputs, code)
@@ -92,12 +96,10 @@ class Fits:
         repeats = replace(self.experiment.repeats(self.info), clusters=count)
         if method.pair not in self.settings.compared or not self.info.classes:
             repeats = replace(repeats, subsamples=0)
-        return self._step(
-            "fits",
-            [method],
-            repeats,
-            lambda: vars(self._trial(method, repeats).run()),
-        )
+        return self._step(self.KIND, [method], repeats, lambda: vars(self._fit(method, repeats)))
+
+    def _fit(self, method: Method, repeats: Repeats) -> Run:
+        return self._trial(method, repeats).run()
 
     def _timing(self, methods: list[Method]) -> Step:
         def work() -> dict[str, Any]:
@@ -108,11 +110,13 @@ class Fits:
         repeats = Repeats(self.experiment.main_count(self.info), self.experiment.seed)
         return self._step("timings", methods, repeats, work)
 
-    def _run(self, steps: list[tuple[Method, Step]]) -> None:
-        """A user's algorithm shares no process, so nothing that it does can touch another."""
+    def _process_of(self, method: Method) -> str:
+        """A user's algorithm shares none, so nothing that it does can touch another."""
+        return "" if method.built_in else method.estimator
 
+    def _run(self, steps: list[tuple[Method, Step]]) -> None:
         def owner(each: tuple[Method, Step]) -> str:
-            return "" if each[0].built_in else each[0].estimator
+            return self._process_of(each[0])
 
         due = [each for each in steps if each[0].pair in self.forced or not each[1].is_cached()]
         for _, group in groupby(sorted(due, key=owner), owner):

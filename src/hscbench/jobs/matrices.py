@@ -1,5 +1,6 @@
 """A feature's matrix for a whole collection, from wherever that feature comes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -7,12 +8,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from hscbench.datasets.embeddings import read_embeddings
 from hscbench.datasets.files import nameable_ids
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.imports import read_features
 from hscbench.errors import InputError
-from hscbench.features.extraction import fit_on_collection
 from hscbench.features.extractor import Extractor
+from hscbench.features.fitting import fit_on_images, fit_on_parts
 from hscbench.features.matrix import as_matrix
 from hscbench.features.shards import by_image, precisions, read_shards
 from hscbench.features.stored import restore
@@ -20,7 +22,6 @@ from hscbench.jobs.results import Results
 from hscbench.planning.paths import REFERENCE
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.listing import listing_digest
-from hscbench.support.plugins import load
 from hscbench.support.steps import Outcome, Step, run_steps
 from hscbench.support.storage import file_sha256, write_array
 from hscbench.support.versions import installed_versions
@@ -66,16 +67,16 @@ class Matrices:
         return matrix[[file.is_usable for file in self.results.files]]
 
     def _computed(self, extractor: Extractor, parts: list[Outcome]) -> Outcome:
-        rows: np.ndarray | list[np.ndarray]
+        rows: np.ndarray | Sequence[np.ndarray]
         if extractor.takes == "table":
             labels = {image.id: image.label for image in self.images}
             known, table = nameable_ids(self.results.files), Path(extractor.function)
             rows = read_features(table, known, labels, self.settings.id_column)
         elif extractor.takes == "parts":
             matrices = {name: self.results.feature(name) for name in extractor.parts}
-            rows = load(extractor.function)(matrices, **extractor.parameters)
+            rows = fit_on_parts(extractor, self.images, matrices)
         elif self.results.info.photos:
-            rows = fit_on_collection(extractor, self.images, self.options)
+            rows = fit_on_images(extractor, self.images, self.options)
         else:
             rows = self._from_reference(extractor)
         return Outcome.of({"matrix": as_matrix(rows, self.ids)}, *parts)
@@ -86,6 +87,12 @@ class Matrices:
             return Outcome()
         if info.photos and extractor.takes == "image":
             return self._from_shards(name)
+        if extractor.takes == "rows":  # reading them is as quick as reading a cache
+            given = read_embeddings(Path(extractor.function)).features
+            is_whole = len(given) == len(self.images)
+            return Outcome.of(
+                {"matrix": given if is_whole else given[[f.row or 0 for f in self.images]]}
+            )
         parts = [*map(self.results.feature_notes, extractor.parts)]
         if failed := [part for part in parts if part.failure]:
             return failed[0]

@@ -32,6 +32,10 @@ class Conditions:
     left_out: str = ""  # the reason
 
 
+def run_of(fit: Outcome) -> Run:
+    return Run(**{key: value for key, value in fit.values.items() if key != "conditions"})
+
+
 class Results:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
@@ -51,8 +55,12 @@ class Results:
         return [file for file in self.files if file.is_usable]
 
     @cached_property
+    def held_out(self) -> np.ndarray:
+        return np.array([image.held_out for image in self.images])
+
+    @cached_property
     def truth(self) -> Truth:
-        return Truth.of([image.label for image in self.images])
+        return Truth.of([image.label for image in self.images], self.held_out)
 
     def feature_notes(self, name: str) -> Outcome:
         """With the matrix's `checksum` among its values, if there is a matrix."""
@@ -82,12 +90,7 @@ class Results:
 
     def runs(self, pairs: list[Pair]) -> Runs:
         """Of the methods that gave labels."""
-        values = {pair: self.fit(pair).values for pair in pairs}
-        return {
-            pair: Run(**{key: value for key, value in each.items() if key != "conditions"})
-            for pair, each in values.items()
-            if "labels" in each
-        }
+        return {pair: run_of(self.fit(pair)) for pair in pairs if "labels" in self.fit(pair).values}
 
     def experiment(self, planned: Experiment, pairs: list[Pair]) -> Experiment:
         """As it was run. After --touch, that need not be what the settings say."""
@@ -105,6 +108,7 @@ class Results:
         return replace(
             context,
             pairs=pairs,
+            held_out=self.info.held_out,
             repeats=self.repeats(planned, pairs),
             counts={pair.algorithm: found[pair].count for pair in pairs},
             left_out=list(dict.fromkeys(each.left_out for each in found.values() if each.left_out)),

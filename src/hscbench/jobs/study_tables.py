@@ -1,6 +1,8 @@
 """Each study's tables, from what earlier jobs left. A function has its study's name."""
 
 import json
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +12,7 @@ from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.claims import judge
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import with_conditions
+from hscbench.evaluation.layout import sample_map
 from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
 from hscbench.evaluation.scoring import describe_clusters, score_table
@@ -18,14 +21,17 @@ from hscbench.jobs.results import Results
 from hscbench.planning.paths import TABLE_FORMATS, Folder
 from hscbench.planning.studies import STUDIES
 from hscbench.reporting.contact_sheets import Sheets
-from hscbench.reporting.context import Context
-from hscbench.reporting.draft import Draft
+from hscbench.reporting.context import MOST_THUMBNAILS, Context
+from hscbench.reporting.draft import Draft, remark_on
+from hscbench.reporting.imbalance import section as imbalance_section
 from hscbench.reporting.keywords import section as keywords_section
 from hscbench.reporting.keywords.sheets import class_sheets
 from hscbench.reporting.latex_tables import latex_table
 from hscbench.reporting.leaderboard import section as leaderboard_section
+from hscbench.reporting.leaderboard.class_map import add_map
 from hscbench.reporting.markup import Table
 from hscbench.reporting.paper import section as paper_section
+from hscbench.reporting.scale import section as scale_section
 from hscbench.reporting.sensitivity import section as sensitivity_section
 from hscbench.reporting.sigma import section as sigma_section
 from hscbench.reporting.sweep import section as sweep_section
@@ -82,12 +88,38 @@ class StudyTables:
     def leaderboard(self) -> Draft:
         scores = self._scores()
         draft = leaderboard_section.build(scores, self.runs, self.truth, self.context)
+        if best := next(iter(draft.section.ranking), None):
+            metric, ids = (
+                self.context.metrics.get(best.feature),
+                [f.id for f in self.results.images],
+            )
+            points = (
+                sample_map(self.results.feature(best.feature), metric, MOST_THUMBNAILS)
+                if metric
+                else None
+            )
+            add_map(draft, best, points, ids, self.runs[best].labels[0], self.truth)
         standing = draft.tables[self.context.study].reindex(columns=[*PAIR, "best_on_feature"])
         write_csv(self.folder.leaderboard_scores, scores.merge(standing, "left", PAIR))
         return draft
 
     def sweep(self) -> Draft:
         return sweep_section.build(self._scores(), self.runs, self.truth, self.context)
+
+    def _of_subsets(self, build: Callable[[pd.DataFrame, Context, str], Draft]) -> Draft:
+        if not (rows := json.loads(self.inputs[0].read_bytes())):
+            return Draft.of_failures(self.context.study.capitalize(), self.context)
+        scores = with_conditions(pd.DataFrame(rows), self.context.variants, self.context.counts)
+        # A small sample may lack a class, so k is not the whole collection's.
+        draft = build(scores, self.context, remark_on(replace(self.context, counts={}), scores))
+        draft.section.ranking = list(self.runs)
+        return draft
+
+    def scale(self) -> Draft:
+        return self._of_subsets(scale_section.build)
+
+    def imbalance(self) -> Draft:
+        return self._of_subsets(imbalance_section.build)
 
     def sensitivity(self) -> Draft:
         verdicts = (read_frame(file, ["claim", "verdict", "reading"]) for file in self.inputs)

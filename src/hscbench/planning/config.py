@@ -12,10 +12,10 @@ from ruamel.yaml import YAML, YAMLError
 
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.errors import InputError, some
-from hscbench.planning.settings import Collection, OwnAlgorithm, OwnFeature, Settings
+from hscbench.planning.settings import Member, OwnAlgorithm, OwnFeature, Settings
 from hscbench.support.plugins import parameters_of
 
-_NESTED = {"collections": Collection, "own_features": OwnFeature, "own_algorithms": OwnAlgorithm}
+_NESTED = {"collections": Member, "own_features": OwnFeature, "own_algorithms": OwnAlgorithm}
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
@@ -103,13 +103,15 @@ def load_settings(files: Iterable[Path], pairs: Iterable[str] = ()) -> Settings:
             overrides[key] = (
                 earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
             )
-    if overrides.get("images"):  # on the command line, they mean those images alone
-        values |= {"collections": None, "dataset": None}
+    if overrides.get("images") or overrides.get("embeddings"):  # typed, they mean those alone
+        values |= dict.fromkeys(["collections", "dataset", "images", "embeddings"])
     elif overrides.get("dataset"):
-        values |= {"images": None, "sha256": None, "name": None}
+        values |= {"images": None, "embeddings": None, "sha256": None, "name": None}
+    return validated(values | overrides)
+
+
+def validated(values: dict[str, Any]) -> Settings:
     try:
-        return Settings.model_validate(
-            {k: v for k, v in (values | overrides).items() if v is not None}
-        )
+        return Settings.model_validate({k: v for k, v in values.items() if v is not None})
     except ValidationError as error:
         raise _explain(error) from None

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, Self
 
 from hscbench.clustering.method import EXTERNAL, Count, Method, Repeats
 from hscbench.clustering.registry import ALGORITHMS
@@ -33,6 +34,11 @@ class Experiment:
     subsamples: int | None
     max_memory_gb: float
 
+    @classmethod
+    def of(cls, settings: Any, collection: Any) -> Self:
+        keys = {"seed", "seeds", "subsamples", "max_memory_gb"}
+        return cls(collection.clusters or [], **settings.model_dump(include=keys))
+
     def main_count(self, info: DatasetInfo) -> int:
         """The k of all that is not swept, or 0 if there is none and it must be chosen."""
         counts = [_number(each, info) for each in self.clusters] or [info.classes]
@@ -45,15 +51,18 @@ class Experiment:
         return self.main_count(info) if method.k is None else _number(method.k, info)
 
     def repeats(self, info: DatasetInfo) -> Repeats:
-        _, seeds, subsamples = next(row for row in _REPEATS if info.images <= row[0])
+        _, seeds, subsamples = next(
+            row for row in _REPEATS if info.images - info.held_out <= row[0]
+        )
         subsamples = subsamples if self.subsamples is None else self.subsamples
         return Repeats(self.main_count(info), self.seed, self.seeds or seeds, subsamples)
 
     def require_clusters(self, info: DatasetInfo) -> None:
         if "classes" in self.clusters and not info.classes:
             raise InputError("clusters=classes needs labels, and the images have none")
-        if (most := max((_number(k, info) for k in self.clusters), default=0)) > info.images:
-            raise InputError(f"clusters={most:,} is more than the {info.images:,} images")
+        fitted = info.images - info.held_out
+        if (most := max((_number(k, info) for k in self.clusters), default=0)) > fitted:
+            raise InputError(f"clusters={most:,} is more than the {fitted:,} images")
 
     def require_memory(self, memory: dict[str, Memory], info: DatasetInfo) -> None:
         reasons = (too_large(*each, info.images, self.max_memory_gb) for each in memory.items())

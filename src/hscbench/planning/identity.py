@@ -21,12 +21,14 @@ class Identity:
 
 
 def _images(root: Path) -> list[Path]:
+    if root.is_file():  # of embeddings
+        return [root]
     files = [Path(path) for name, path in walk(root) if not is_hidden(name)]
     return [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES] or files
 
 
 def identify(place: str | None, root: Path) -> Identity:
-    files = _images(root) if root.is_dir() else []
+    files = _images(root) if root.exists() else []
     sample = [file for file in files[:: len(files) // _SAMPLE + 1] if file.is_file()]
     return Identity(digest(place), len(files), {file_sha256(f): f.stat().st_size for f in sample})
 

@@ -49,7 +49,7 @@ class Invocation:
             settings.features = [n for n, f in usual if f.by_default and not missing(f.imports)]
         chosen = chosen_collections(settings)
         self.chosen = list(chosen)
-        collections = {name: schema.Collection() for name in COLLECTIONS} | chosen
+        collections = {name: schema.Member() for name in COLLECTIONS} | chosen
         self.plans = {name: Plan(name, each, settings) for name, each in collections.items()}
         self.revisions: dict[Folder, dict[str, int]] = {}
 

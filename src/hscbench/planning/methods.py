@@ -10,11 +10,12 @@ from typing import Any
 from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair, Variant
 from hscbench.clustering.registry import ALGORITHMS, COUNTER, Algorithm
 from hscbench.datasets.images.limits import MAX_SIDE
+from hscbench.datasets.registry import EMBEDDING
 from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
 from hscbench.evaluation.paper import PAPER_PAIRS
 from hscbench.features.extractor import Extractor
-from hscbench.features.registry import FEATURES, MODEL, Feature
+from hscbench.features.registry import FEATURES, GIVEN, MODEL, Feature
 from hscbench.planning.collections import existing
 from hscbench.planning.config import unknown
 from hscbench.planning.settings import Collection, OwnAlgorithm, OwnFeature, Settings
@@ -32,7 +33,8 @@ _SET_BY_WORKFLOW = {"metric": "distances", "random_state": "seed"}
 
 def _defaults(method: Feature | Algorithm) -> dict[str, Any]:
     if isinstance(method, Feature):
-        _image, *arguments = parameters_of(load(method.function)).values()
+        arguments = [*parameters_of(load(method.function)).values()]
+        arguments = arguments[1:] if method.takes == "image" else arguments
     else:
         arguments = [*parameters_of(load(method.estimator)).values()]
     return {argument.name: argument.default for argument in arguments}
@@ -79,6 +81,8 @@ class Methods:
         self.features |= {name: _own(each) for name, each in settings.own_features.items()}
         for name, table in collection.feature_tables.items():
             self.features[name] = Feature(table, "your own table", "table", built_in=False)
+        if collection.embeddings:
+            self.features[EMBEDDING] = replace(GIVEN, function=collection.embeddings)
         self.algorithms = {name: each for name, each in ALGORITHMS.items() if name not in own}
         for name, algorithm in settings.own_algorithms.items():
             self.algorithms[name] = Algorithm(
@@ -106,6 +110,7 @@ class Methods:
         # A table belongs to one collection, but the lists of names cover them all.
         others = [each for each in (settings, *settings.collections.values()) if each]
         features = [*self.features, *(name for each in others for name in each.feature_tables)]
+        features += [EMBEDDING]
         tables = [name for each in others for name in each.cluster_tables]
         for kind, names, valid in (
             (
@@ -159,9 +164,12 @@ class Methods:
 
     @property
     def varies(self) -> bool:
-        """Whether the settings ask for anything but each algorithm once, at one given k."""
+        """Whether the settings ask for anything but each algorithm once, at one given k, on all
+        the images."""
         counts = self.collection.clusters or []
-        return bool(self.settings.grid) or len(counts) > 1 or "auto" in counts
+        given = self.collection
+        has_parts = given.holdout or given.imbalance or len(given.sample or ()) > 1
+        return bool(self.settings.grid or has_parts) or len(counts) > 1 or "auto" in counts
 
     def variant(self, algorithm: str) -> Variant:
         return self.variants.get(algorithm, Variant(algorithm))
@@ -185,6 +193,9 @@ class Methods:
                 f"{feature}; set distances: {{{feature}: euclidean}}"
             )
 
+    def needs_images(self, feature: str) -> bool:
+        return self.features[feature].takes not in ("table", "rows")
+
     def _usual_features(self, stored: bool) -> list[str]:
         """One that needs an extra waits to be asked for, unless its descriptors are `stored`."""
         usual = [n for n, f in FEATURES.items() if f.by_default and (stored or not f.extra)]
@@ -196,6 +207,9 @@ class Methods:
         runs in the grid's settings alone."""
         settings, tables = self.settings, self.collection.cluster_tables
         features = settings.features or self._usual_features(stored)
+        if self.collection.embeddings:  # a list of features may be for other collections' images
+            given = [f for f in features if f in self.features and not self.needs_images(f)]
+            features = given or [EMBEDDING]
         usual = [name for name, algorithm in self.algorithms.items() if not algorithm.extra]
         chosen = settings.algorithms or [*usual, *tables]
         algorithms = [
@@ -224,8 +238,8 @@ class Methods:
 
     def extractor(self, name: str) -> Extractor:
         feature = self.features[name]
-        if feature.takes == "table":
-            return Extractor(name, feature.function, "table", state=stamp(feature.function))
+        if not self.needs_images(name):
+            return Extractor(name, feature.function, feature.takes, state=stamp(feature.function))
         state = self._code(feature.function) + self._declared_files(
             self.settings.own_features, name
         )
@@ -261,6 +275,7 @@ class Methods:
             self.features[pair.feature].metric,
             algorithm.memory,
             variant.k,
+            algorithm.warm_up,
         )
 
     def departures(self, pairs: list[Pair], features: list[str]) -> dict[str, str]:

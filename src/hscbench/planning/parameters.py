@@ -15,7 +15,7 @@ from hscbench.features.extractor import Extractor
 from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS
 from hscbench.planning.paths import REFERENCE
 from hscbench.planning.plan import SHARED, Plan
-from hscbench.planning.studies import KEYWORDS, STUDIES
+from hscbench.planning.studies import KEYWORDS, STUDIES, subset_values
 from hscbench.reporting.context import Context
 from hscbench.support.fingerprint import module_digest
 from hscbench.support.listing import listing_digest, stamp
@@ -30,11 +30,11 @@ def supply(plan: Plan) -> dict[str, Any]:
     settings, origin, place, sha256 = plan.settings, plan.origin, plan.place, plan.collection.sha256
     urls = getattr(settings, origin.urls_setting) if origin.urls_setting else []
     limits = {"offline", "timeout_seconds", "max_files", "max_unpacked_gb", "data_dir"}
+    values = settings.model_dump(include=limits)
+    values["label_column"] = None if plan.collection.labels else plan.collection.label_column
     return {
         "function": origin.fetch,
-        "supply": Supply(
-            place, sha256 and sha256.lower(), urls, **settings.model_dump(include=limits)
-        ),
+        "supply": Supply(place, sha256 and sha256.lower(), urls, **values),
         "code": _code(origin.fetch),
         "files": listing_digest(Path(place)) if place and not is_url(place) else "",
     }
@@ -42,12 +42,13 @@ def supply(plan: Plan) -> dict[str, Any]:
 
 def listing(plan: Plan) -> dict[str, Any]:
     settings, given = plan.settings, plan.collection
-    split, sample = given.split or settings.split or "all", given.sample or settings.sample
+    split, sample = given.split or settings.split or "all", max(given.sample or [0])
+    seed = settings.seed if sample or given.holdout else 0
     return {
         "function": plan.origin.listing,
         "code": _code(plan.origin.listing),
         "exclude": given.exclude,
-        "selection": Selection(split, sample, settings.seed if sample else 0, not given.split),
+        "selection": Selection(split, sample, seed, not given.split, given.holdout),
         "max_files": settings.max_files,
         "options": ReadOptions(settings.max_side, settings.max_pixels),
         "value_range": given.value_range,
@@ -123,6 +124,15 @@ def methods(plan: Plan) -> dict[str, Any]:
         "timed": [pair for study in studies for pair in study.timed if pair in pairs],
         "id_column": plan.collection.id_column,
     }
+
+
+def subsets(plan: Plan, study: str) -> list[float]:
+    return subset_values(study, plan.collection)
+
+
+def subset_methods(plan: Plan, study: str) -> dict[str, Any]:
+    own = [*map(plan.methods.method, plan.study_pairs(study))]
+    return methods(plan) | {"methods": own, "compared": [], "timed": []}
 
 
 def metrics(plan: Plan) -> dict[str, str]:

@@ -15,13 +15,14 @@ from hscbench.planning.experiment import Experiment
 from hscbench.planning.methods import Methods
 from hscbench.planning.paths import Folder
 from hscbench.planning.request import Request
-from hscbench.planning.settings import Collection, Settings
+from hscbench.planning.settings import Member, Settings
 from hscbench.planning.studies import STUDIES, Needs
 from hscbench.support.listing import walk
 from hscbench.support.memory import Memory
 from hscbench.support.storage import recall
 
 SHARED = "built.in"  # the batch of the features that share a decoding; no feature's name has a dot
+_VECTOR_BYTES = 1500
 _PHOTO_BYTES, _UNKNOWN_IMAGES = 30_000, 4_000  # by which an archive's size is guessed, and a URL's
 _MOST_SHARDS = 40
 
@@ -40,7 +41,7 @@ def _features_of(pairs: list[Pair]) -> list[str]:
 
 
 class Plan:
-    def __init__(self, name: str, collection: Collection, settings: Settings) -> None:
+    def __init__(self, name: str, collection: Member, settings: Settings) -> None:
         self.name, self.folder = name, Folder(name)
         self.settings, self.collection = settings, collection
         self.origin = origin_of(name, collection)
@@ -58,16 +59,18 @@ class Plan:
     @cached_property
     def forecast(self) -> Forecast:
         settings, place, sizes = self.settings, self.place, self.origin.sizes
+        is_arrays = bool(self.collection.embeddings)
         if sizes or not place or is_url(place):
             split = self.collection.split or settings.split or "all"
             images = sizes.get(split) or sizes.get("all") or _UNKNOWN_IMAGES
         elif Path(place).is_dir():
             images = sum(1 for _ in walk(Path(place), settings.max_files))
         else:
-            images = Path(place).stat().st_size // _PHOTO_BYTES
+            images = Path(place).stat().st_size // (_VECTOR_BYTES if is_arrays else _PHOTO_BYTES)
         stored = self.origin.has_reference and not place and not self.folder.photos.exists()
-        sample = self.collection.sample or settings.sample or images
-        return Forecast(max(1, min(images, sample)), not (stored and settings.offline), stored)
+        if self.collection.sample:  # of the images that are held out, there may be as many again
+            images = min(images, self.collection.sample[-1] * (2 if self.collection.holdout else 1))
+        return Forecast(max(1, images), not (is_arrays or (stored and settings.offline)), stored)
 
     def images(self) -> int:
         """For a job's resources, which Snakemake asks for again when its inputs are there."""
@@ -82,8 +85,7 @@ class Plan:
         )
 
     def experiment(self) -> Experiment:
-        keys = {"seed", "seeds", "subsamples", "max_memory_gb"}
-        return Experiment(self.collection.clusters or [], **self.settings.model_dump(include=keys))
+        return Experiment.of(self.settings, self.collection)
 
     def studies(self) -> list[str]:
         return self.request.covered
@@ -194,5 +196,7 @@ class Plan:
     def user_files(self) -> dict[str, str]:
         """By their settings."""
         given = self.collection
-        named = given.model_dump(include={"images", "labels", "keywords", "thesaurus"})
+        named = given.model_dump(
+            include={"images", "embeddings", "labels", "keywords", "thesaurus"}
+        )
         return {k: v for k, v in named.items() if v} | given.feature_tables | given.cluster_tables

@@ -10,7 +10,7 @@ from hscbench.errors import InputError
 from hscbench.planning.collections import FROM_KEYWORDS
 from hscbench.planning.methods import Methods
 from hscbench.planning.paths import FIGURE_FORMATS, Folder
-from hscbench.planning.studies import KEYWORDS, LEADERBOARD, STUDIES, SWEEP
+from hscbench.planning.studies import KEYWORDS, LEADERBOARD, STUDIES, SWEEPS
 from hscbench.support.storage import recall
 
 
@@ -61,9 +61,10 @@ def read_request(
         covered |= {study for study in STUDIES if _still_described(study, folder, methods)}
     if not covered and files.intersection(folder.published):
         covered, required = set(default or [origin.study]), set(default or [origin.study])
-    if LEADERBOARD in covered and STUDIES[SWEEP].pairs(methods, False):
-        covered.add(SWEEP)
-        asked |= {SWEEP} if LEADERBOARD in asked else set()
+    for sweep in SWEEPS if LEADERBOARD in covered else ():
+        if STUDIES[sweep].pairs(methods, False):
+            covered.add(sweep)
+            asked |= {sweep} if LEADERBOARD in asked else set()
     if covered and methods.collection.labels == FROM_KEYWORDS:
         covered.add(KEYWORDS)
     pairs = [Pair(f, a) for f in methods.features for a in methods.algorithms] if files else []
@@ -86,13 +87,18 @@ def check_request(request: Request, name: str, methods: Methods, from_photos: bo
         pairs += (own := STUDIES[study].pairs(methods, False))
         if study == KEYWORDS and not methods.collection.keywords:
             raise InputError(f"the target keywords needs keywords= for {name}: id, keywords")
-        if study == SWEEP and not own:
-            raise InputError(f"a sweep of {name} needs a grid:, or clusters=[…] with two numbers")
+        if study in SWEEPS and not own:
+            raise InputError(f"the target {study} needs {SWEEPS[study]}, and {name} has none")
         if study == LEADERBOARD and not own:
             raise InputError(f"none of the chosen features and algorithms belongs to {name}")
         for feature in STUDIES[study].features(methods):
             if feature not in methods.features:
                 raise InputError(f"{feature} is a table that {name} does not have")
+    features = [*request.features, *request.distances, *(pair.feature for pair in pairs)]
+    features += [each for study in request.required for each in STUDIES[study].features(methods)]
+    for feature in features if methods.collection.embeddings else ():
+        if feature != EXTERNAL and methods.needs_images(feature):
+            raise InputError(f"{feature} needs images, and {name} is of embeddings alone")
     for pair in pairs:
         if pair.feature != EXTERNAL:
             methods.check_pairing(*pair)

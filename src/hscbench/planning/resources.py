@@ -1,13 +1,14 @@
 """The memory and time to ask a scheduler for. Each attempt doubles them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hscbench.clustering.method import EXTERNAL
 from hscbench.datasets.info import DatasetInfo
 from hscbench.planning.experiment import too_large
 from hscbench.planning.plan import SHARED, Plan
+from hscbench.planning.studies import subset_values
 from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.support.memory import Memory, matrix_bytes
 
@@ -24,6 +25,7 @@ class Cost:
     seconds_per_million_pairs: float = 0
     matrices: float = 0  # n×n
     extra_mb: float = 0
+    repeats: int = 1
 
     def memory_mb(self, attempt: int) -> int:
         matrices_mb = matrix_bytes(self.images, self.matrices) / 1e6
@@ -33,7 +35,8 @@ class Cost:
 
     def minutes(self, attempt: int) -> int:
         per_image = self.seconds_per_image + self.images / 1e6 * self.seconds_per_million_pairs
-        return (_LEAST_MINUTES + math.ceil(self.images * per_image / 60)) * 2 ** (attempt - 1)
+        seconds = self.repeats * self.images * per_image
+        return (_LEAST_MINUTES + math.ceil(seconds / 60)) * 2 ** (attempt - 1)
 
 
 def _largest_mb(plan: Plan) -> float:
@@ -65,7 +68,9 @@ def extract(plan: Plan, threads: int, batch: str) -> Cost:
 
 def features(plan: Plan, threads: int) -> Cost:
     traits = [plan.methods.features[name] for name in plan.features()]
-    tables = sum(Path(each.function).stat().st_size for each in traits if each.takes == "table")
+    tables = sum(
+        Path(each.function).stat().st_size for each in traits if each.takes in ("table", "rows")
+    )
     seconds = 2 if any(each.takes == "collection" for each in traits) else 0.005
     return Cost(plan.images(), seconds, extra_mb=plan.images() / 20 + tables / 5e4)
 
@@ -95,6 +100,10 @@ def cluster(plan: Plan, threads: int) -> Cost:
     each_mb = (1000 if any(each.extra for each in traits) else 300) + 16 * _largest_mb(plan)
     per_million_pairs = (0.5 if matrices else 0.15) * fits
     return Cost(images, 0.0003 * fits, per_million_pairs, threads * matrices, threads * each_mb)
+
+
+def cluster_subsets(plan: Plan, threads: int, study: str) -> Cost:
+    return replace(cluster(plan, threads), repeats=len(subset_values(study, plan.collection)))
 
 
 def dense_study(plan: Plan, threads: int) -> Cost:

@@ -48,6 +48,14 @@ def _counts(value: Any) -> Any:
     return counts
 
 
+def _split_or_share(value: Any) -> Any:
+    if not re.fullmatch(r"[-+\d.e]*\d[-+\d.e]*", str(value)):
+        return value
+    if not 0 < float(value) < 1:
+        raise ValueError("it must be a split, or a share between 0 and 1")
+    return float(value)
+
+
 def _has_a_group(pattern: str) -> str:
     pattern = unicodedata.normalize("NFC", pattern)
     try:
@@ -88,6 +96,19 @@ Clusters = Annotated[
     AfterValidator(_each_once),
     PlainSerializer(lambda counts: counts if len(counts) > 1 else counts[0]),
 ]
+Sizes = Annotated[
+    list[Count],
+    BeforeValidator(lambda value: _in_a_list(_listed(value))),
+    Field(min_length=1),
+    AfterValidator(lambda sizes: sorted(set(sizes))),
+    PlainSerializer(lambda sizes: sizes if len(sizes) > 1 else sizes[0]),
+]
+Ratios = Annotated[
+    list[Annotated[float, Field(ge=1, allow_inf_nan=False)]],
+    BeforeValidator(lambda value: _in_a_list(_listed(value))),
+    Field(min_length=1),
+    AfterValidator(lambda ratios: sorted(set(ratios))),
+]
 Values = Annotated[list[Any], BeforeValidator(_in_a_list), Field(min_length=1)]
 
 
@@ -101,6 +122,7 @@ class Strict(BaseModel):
 
 class Collection(Strict):
     images: Text | None = None
+    embeddings: Text | None = None
     sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")] | None = None
     exclude: Annotated[list[Text], Listed] = []
     value_range: Annotated[tuple[Finite, Finite], Listed, AfterValidator(_rising)] | None = None
@@ -109,12 +131,20 @@ class Collection(Strict):
     id_column: Text | None = None
     label_column: Text | None = None
     split: Literal["train", "test", "all"] | None = None
-    sample: Count | None = None
+    holdout: Annotated[Text | float, BeforeValidator(_split_or_share)] | None = None
+    sample: Sizes | None = None
+    imbalance: Ratios | None = None
     clusters: Clusters | None = None
     keywords: Text | None = None
     thesaurus: Text | None = None
     feature_tables: dict[MethodName, Text] = {}
     cluster_tables: dict[MethodName, Text] = {}
+
+
+class Member(Collection):
+    """A collection of a run. `dataset` is the named one that it is, if its own name is another."""
+
+    dataset: Text | None = None
 
 
 class OwnFeature(Strict):
@@ -145,7 +175,7 @@ class Settings(Collection):
     """Its `Collection` keys describe the one collection of a run that lists no `collections`."""
 
     name: Name | None = None
-    collections: dict[Name, Annotated[Collection, _shorthand("images")] | None] = {}
+    collections: dict[Name, Annotated[Member, _shorthand("images")] | None] = {}
     dataset: Names | None = None
     data_dir: Text | None = None
     skip_unreadable: bool = False

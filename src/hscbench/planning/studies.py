@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hscbench.clustering.method import Pair
+from hscbench.clustering.method import EXTERNAL, Pair
 from hscbench.datasets.info import DatasetInfo
 from hscbench.errors import InputError
 from hscbench.evaluation import paper
@@ -18,6 +18,13 @@ from hscbench.planning.paths import TABLE_FORMATS, Folder
 from hscbench.support.memory import Memory
 
 LEADERBOARD, SWEEP, KEYWORDS = "leaderboard", "sweep", "keywords"
+SCALE, IMBALANCE = "scale", "imbalance"
+# They join the leaderboard where they have what they need.
+SWEEPS = {
+    SWEEP: "a grid:, or clusters=[…] with two numbers",
+    SCALE: "sample=[…] with two numbers",
+    IMBALANCE: "imbalance=[…]",
+}
 LABELLED, UNLABELLED = "labelled", "unlabelled"
 
 
@@ -27,14 +34,37 @@ def _possible_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
 
 def _one_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
     experiment.require_clusters(info)
+    if info.held_out:
+        raise InputError(
+            f"the target {name} fits and scores the same images, so it takes no holdout"
+        )
     if not experiment.main_count(info):
         raise InputError(f"the target {name} needs a number of clusters, as in clusters=10")
 
 
-def _classes_and_one_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
+def _classes(name: str, experiment: Experiment, info: DatasetInfo) -> None:
     if not info.classes:
         raise InputError(f"the target {name} needs labelled images of two classes or more")
+    experiment.require_clusters(info)
+
+
+def _classes_and_one_k(name: str, experiment: Experiment, info: DatasetInfo) -> None:
+    _classes(name, experiment, info)
     _one_k(name, experiment, info)
+
+
+def subset_values(study: str, collection: Any) -> list[float]:
+    """The sizes or the ratios of a study that clusters parts of a collection."""
+    sizes = collection.sample if len(collection.sample or ()) > 1 else []
+    return (collection.imbalance or []) if study == IMBALANCE else sizes
+
+
+def _on_subsets(name: str, **traits: Any) -> Study:
+    def pairs(methods: Any, stored: bool) -> list[Pair]:
+        chosen = methods.chosen_pairs(stored) if subset_values(name, methods.collection) else []
+        return [pair for pair in chosen if pair.feature != EXTERNAL]
+
+    return Study((name,), (name,), inputs=(f"work/{name}/subsets.json",), pairs=pairs, **traits)
 
 
 @dataclass(frozen=True)
@@ -76,7 +106,7 @@ STUDIES = {
     ),
     LEADERBOARD: Study(
         ("leaderboard_grid", "leaderboard", "leaderboard_clusters"),
-        ("leaderboard", "quality_time"),
+        ("leaderboard", "quality_time", "class_map"),
         ("work/leaderboard/scores.csv",),
         pairs=lambda methods, stored: methods.chosen_pairs(stored),
         chosen_by=(
@@ -89,6 +119,8 @@ STUDIES = {
         ),
     ),
     SWEEP: Study(("sweep",), ("sweep",), pairs=lambda methods, stored: methods.swept_pairs(stored)),
+    SCALE: _on_subsets(SCALE),
+    IMBALANCE: _on_subsets(IMBALANCE, check=_classes),
     "sensitivity": Study(
         ("sensitivity",),
         ("sensitivity",),

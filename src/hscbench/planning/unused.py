@@ -16,10 +16,18 @@ from hscbench.planning.collections import FROM_KEYWORDS, NO_LABELS
 from hscbench.planning.command_line import CommandLine
 from hscbench.planning.plan import Plan
 from hscbench.planning.settings import Collection, Settings
-from hscbench.planning.studies import LABELLED, STUDIES, UNLABELLED
+from hscbench.planning.studies import (
+    IMBALANCE,
+    LABELLED,
+    LEADERBOARD,
+    SCALE,
+    STUDIES,
+    UNLABELLED,
+    subset_values,
+)
 
 _TABLES = ("feature_tables", "cluster_tables")
-_NARROW_COLLECTIONS = ("images", "dataset")
+_NARROW_COLLECTIONS = ("images", "embeddings", "dataset")
 _NARROW_METHODS = ("features", "algorithms", "dataset")
 
 
@@ -64,6 +72,15 @@ def _of_a_collection(work: _Work) -> Iterator[_Unused]:
     has_table = given.labels not in (None, FROM_KEYWORDS, NO_LABELS) or given.keywords
     if given.id_column and not (has_table or given.feature_tables or given.cluster_tables):
         yield _Unused("id_column", "it names a column of a table, and there is none")
+    if given.embeddings and given.value_range:
+        yield _Unused("value_range", "embeddings have no pixels")
+    for study, setting in ((SCALE, "sample"), (IMBALANCE, "imbalance")):
+        if (
+            subset_values(study, given)
+            and study not in work.studies
+            and not work.plan.request.any_file
+        ):
+            yield _Unused(setting, f"its list is for the targets leaderboard and {study}")
     for setting, chooser in zip(_TABLES, ("features", "algorithms"), strict=True):
         for name in getattr(given, setting).keys() - work.methods:
             reason = f"{name} is not among this run's {chooser}"
@@ -95,7 +112,7 @@ def _of_sources(plans: list[Plan], settings: Settings, typed: list[str]) -> Iter
                 yield _Unused(setting, f"this run is not on {name}")
     if settings.collections and not any(plan.name in settings.collections for plan in plans):
         yield _Unused("collections", "this run is on none of them", _NARROW_COLLECTIONS)
-    if "data_dir" in typed and all(plan.collection.images for plan in plans):
+    if "data_dir" in typed and not any(each in COLLECTIONS.values() for each in origins):
         yield _Unused("data_dir", "it is for the collections of dataset=")
 
 
@@ -110,6 +127,8 @@ def _of_methods(works: list[_Work], settings: Settings) -> Iterator[_Unused]:
         for name in getattr(settings, setting).keys() - used:
             reason = f"{name} is not among this run's features and algorithms"
             yield _Unused(setting, reason, _NARROW_METHODS)
+    for name in set(settings.features or ()) - used if LEADERBOARD in studies else ():
+        yield _Unused("features", f"no collection of this run has {name}", _NARROW_COLLECTIONS)
     ran = {name for work in works for _, name in work.pairs}
     variants = (each for work in works for each in work.plan.methods.variants.values())
     if settings.grid and not any(each.settings and each.name in ran for each in variants):
@@ -120,7 +139,7 @@ def _of_methods(works: list[_Work], settings: Settings) -> Iterator[_Unused]:
 
 def _of_targets(plans: list[Plan], chosen: list[str], settings: Settings) -> Iterator[_Unused]:
     if plans and not any(plan.name in chosen for plan in plans):
-        own = {*Collection.model_fields, "name", "dataset", "collections"} - {"split", "sample"}
+        own = {*Collection.model_fields, "name", "dataset", "collections"} - {"split"}
         for setting in settings.changed() & own:
             yield _Unused(setting, f"the target is on {plans[0].name}")
 

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from hscbench.evaluation.columns import MEASURES, PAIR
+from hscbench.clustering.method import VOTERS
+from hscbench.evaluation.columns import MEASURES, PAIR, USUAL_SCORES
 from hscbench.evaluation.conditions import CHOSEN
 from hscbench.evaluation.tables import by_pair, grouped, text_columns
 from hscbench.reporting.context import Context
@@ -43,6 +44,15 @@ def _span(values: pd.Series, form: str) -> str:
     return " to ".join(dict.fromkeys(map(form.format, (values.min(), values.max()))))
 
 
+def _on_holdout(context: Context, scores: pd.DataFrame) -> list[str]:
+    sentences = [f"Scores are of the {context.held_out:,} held-out images."]
+    ways = {1: "their own predict", 0: f"a vote of the {VOTERS} nearest fitted images"}
+    for predicts, way in ways.items():
+        if names := [*scores.loc[scores["predicts"] == predicts, "base"].unique()]:
+            sentences.append(f"Applied by {way}: {', '.join(names)}.")
+    return sentences
+
+
 def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
     """What departs from the defaults, and who made other clusters than were asked for."""
     shown = set(context.about if scores is None else scores[["feature", "base"]].to_numpy().flat)
@@ -51,6 +61,7 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
         f"{n} with {how}" for n, how in context.departures.items() if n not in absent
     )
     sentences = [f"Not the defaults: {changed}."] if changed else []
+    sentences += _on_holdout(context, scores) if context.held_out and scores is not None else []
     noise = []
     for name, rows in [] if scores is None else grouped(scores, "algorithm").items():
         counts, asked = rows["clusters"], context.counts.get(name, 0)
@@ -97,3 +108,12 @@ class Draft:
             for score in MEASURES:
                 show = shown_seconds if score == "seconds" else shown
                 self.section.numbers[f"{score}_{feature}_{algorithm}"] = show(row[score])
+
+    def add_spreads(self, scores: pd.DataFrame, standings: pd.DataFrame) -> None:
+        """The same for the deviations over seeds, and for half the width of ARI's interval."""
+        deviations = by_pair(scores.groupby(PAIR)[USUAL_SCORES].std().reset_index())
+        for pair, row in by_pair(standings).items():
+            spreads = {f"{score}_sd": deviations[pair][score] for score in USUAL_SCORES}
+            spreads["ari_margin"] = row["subsamples_high"] - row["ari"]
+            for name, value in spreads.items():
+                self.section.numbers[f"{name}_{pair.feature}_{pair.algorithm}"] = shown(value)

@@ -72,8 +72,12 @@ def provenance_of(
             "clusters": clusters,
         },
         "source": {
-            "descriptors": "computed from the photos" if info.photos else "stored",
-            "origin": source.origin if info.photos else STORED_NOTICE,
+            "descriptors": "stored"
+            if info.is_stored
+            else "computed from the photos"
+            if info.photos
+            else "given",
+            "origin": STORED_NOTICE if info.is_stored else source.origin,
             "failed_downloads": source.failures,
         },
         "checksums": {"source": source.sha256, "pixels": info.content if info.photos else None}

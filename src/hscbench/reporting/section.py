@@ -81,7 +81,7 @@ class Section:
 
 def notices_of(info: DatasetInfo) -> list[str]:
     """What a reader must know before any number."""
-    return info.notices if info.photos else [STORED_NOTICE, *info.notices]
+    return [STORED_NOTICE] * info.is_stored + info.notices
 
 
 @dataclass(frozen=True)

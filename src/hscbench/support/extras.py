@@ -14,6 +14,7 @@ def missing(packages: Iterable[str]) -> list[str]:
 def require_extra(what: str, extra: str | None, packages: Iterable[str]) -> None:
     if absent := missing(packages):
         advice = f'run pip install ".[{extra}]" in a clone of hscbench'
-        if "onnxruntime" in absent and sys.version_info >= (3, 15):
-            advice = "it has no build for Python 3.15, so use Python 3.14, or precision: float32"
+        if {"onnxruntime", "infomap"}.intersection(absent) and sys.version_info >= (3, 15):
+            advice = "it has no build for Python 3.15, so use Python 3.14"
+            advice += ", or precision: float32" if "onnxruntime" in absent else ""
         raise InputError(f"{what} needs {' and '.join(absent)}: {advice}")

@@ -2,6 +2,11 @@
 
 import math
 import os
+import resource
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from hscbench.errors import InputError
@@ -49,3 +54,15 @@ def require_memory(n: int, matrices: float, method: str) -> None:
             f"{limit / GB:.3g} GB (the machine's memory, or {LIMIT_VARIABLE}); "
             "hsc_plus and kmeans need no n×n matrix."
         )
+
+
+def peak_megabytes[Result](work: Callable[[], Result]) -> tuple[Result, float]:
+    """How far the process's resident memory rose during the work. Off Linux, an earlier peak
+    cannot be forgotten, and may stand for it."""
+    import psutil
+
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
+    before, result = psutil.Process().memory_info().rss / 1e6, work()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return result, max(0, peak * (1 if sys.platform == "darwin" else 1024) / 1e6 - before)

@@ -89,3 +89,15 @@ def one_blas_thread() -> Iterator[None]:
 def one_openmp_thread() -> Any:
     """The same for OpenMP, whose limit is the calling thread's alone."""
     return _thread_pools("openmp", len(sys.modules)).limit(limits=1)
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

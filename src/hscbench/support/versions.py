@@ -11,7 +11,7 @@ from pathlib import Path
 from hscbench.support.reading import unwatched
 
 _MODULES = "hscbench numpy scipy numba llvmlite pandas matplotlib seaborn tifffile imagecodecs "
-_MODULES += "torch torchvision transformers timm onnxruntime evoc pynndescent"
+_MODULES += "torch torchvision transformers timm onnxruntime evoc infomap pynndescent"
 _PACKAGES = {name: name for name in _MODULES.split()} | {
     "sklearn": "scikit-learn",
     "skimage": "scikit-image",

@@ -8,7 +8,21 @@ _FEWEST_DIMENSIONS = 16  # it starts from up to 15 principal components; zeros c
 
 
 class Evoc(Peer):
-    """The parameters and their defaults are EVoC's. `n_clusters` is its `approx_n_clusters`."""
+    """The parameters and their defaults are EVoC's. `n_clusters` is its `approx_n_clusters`.
+
+    Parameters
+    ----------
+    n_clusters : int or None, default=None
+    noise_level : float, default=0.5
+    base_min_cluster_size : int, default=5
+    n_neighbors : int, default=15
+    min_samples : int, default=5
+    random_state : int or None, default=0
+
+    Examples
+    --------
+    >>> model = Evoc(10)  # with the peers extra: model.fit_predict(X)
+    """
 
     metric = "cosine"
 

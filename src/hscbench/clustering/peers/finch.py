@@ -8,7 +8,17 @@ from hscbench.clustering.peers._library import Peer, library_metric
 
 
 class Finch(Peer):
-    """It makes fewer than `n_clusters` if its finest partition has fewer."""
+    """It makes fewer than `n_clusters` if its finest partition has fewer.
+
+    Parameters
+    ----------
+    n_clusters : int, default=2
+    metric : {"euclidean", "cosine", "l1"}, default="cosine"
+
+    Examples
+    --------
+    >>> model = Finch(10)  # with the peers extra: model.fit_predict(X)
+    """
 
     def __init__(self, n_clusters: int = 2, metric: str = "cosine") -> None:
         self.n_clusters = n_clusters

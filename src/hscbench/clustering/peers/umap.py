@@ -31,7 +31,21 @@ class _OnUMAP(Peer):
 
 
 class UMAPKMeans(_OnUMAP):
-    """k-means with ten restarts. The parameters between the first and the last are UMAP's."""
+    """k-means with ten restarts. The parameters between the first and the last are UMAP's.
+
+    Parameters
+    ----------
+    n_clusters : int, default=2
+    metric : {"euclidean", "cosine", "l1"}, default="euclidean"
+    n_neighbors : int, default=10
+    n_components : int, default=10
+    min_dist : float, default=0.0
+    random_state : int or None, default=0
+
+    Examples
+    --------
+    >>> model = UMAPKMeans(10)  # with the peers extra: model.fit_predict(X)
+    """
 
     n_clusters: int
 
@@ -57,7 +71,21 @@ class UMAPKMeans(_OnUMAP):
 
 
 class UMAPWard(_OnUMAP):
-    """Ward's linkage, on 50 dimensions from 30 neighbours."""
+    """Ward's linkage, on 50 dimensions from 30 neighbours.
+
+    Parameters
+    ----------
+    n_clusters : int, default=2
+    metric : {"euclidean", "cosine", "l1"}, default="euclidean"
+    n_neighbors : int, default=30
+    n_components : int, default=50
+    min_dist : float, default=0.0
+    random_state : int or None, default=0
+
+    Examples
+    --------
+    >>> model = UMAPWard(10)  # with the peers extra: model.fit_predict(X)
+    """
 
     def __init__(
         self,
@@ -81,7 +109,21 @@ class UMAPWard(_OnUMAP):
 
 
 class UMAPHDBSCAN(_OnUMAP):
-    """HDBSCAN, which chooses k. `min_cluster_size=None` means √n / 3, and at least 5."""
+    """HDBSCAN, which chooses k. `min_cluster_size=None` means √n / 3, and at least 5.
+
+    Parameters
+    ----------
+    min_cluster_size : int or None, default=None
+    metric : {"euclidean", "cosine", "l1"}, default="euclidean"
+    n_neighbors : int, default=10
+    n_components : int, default=10
+    min_dist : float, default=0.0
+    random_state : int or None, default=0
+
+    Examples
+    --------
+    >>> model = UMAPHDBSCAN()  # with the peers extra: model.fit_predict(X)
+    """
 
     def __init__(
         self,

@@ -1,8 +1,7 @@
 """Any pretrained image model as a feature."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -11,24 +10,12 @@ from numpy.typing import NDArray
 
 from hscbench.features.models.network import Inputs, Network, load_network
 from hscbench.support.linear_algebra import unit_rows
-from hscbench.support.parallel import thread_map
+from hscbench.support.parallel import one_torch_thread, thread_map
 
 _ONE_BATCH_AT_A_TIME = threading.Lock()  # the model and PyTorch's thread count are shared
 _loaded = cache(load_network)
 
 type Run = Callable[[Sequence[Inputs]], np.ndarray]
-
-
-@contextmanager
-def _one_torch_thread() -> Iterator[None]:
-    import torch
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _shapes(inputs: Inputs) -> list[tuple[int, ...]]:
@@ -43,7 +30,7 @@ def unit_vectors(
         network, run = load()
         if network.module.device.type == "cpu":
             # One image to a thread, so that neither batch mates nor cores change its last digits.
-            with _one_torch_thread():
+            with one_torch_thread():
                 parts = thread_map(lambda image: run([network.prepare(image)]), images)
         else:
             by_shape = groupby(thread_map(network.prepare, images), _shapes)

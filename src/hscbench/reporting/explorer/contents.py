@@ -11,16 +11,14 @@ from scipy.optimize import linear_sum_assignment
 
 from hscbench.clustering.method import Pair
 from hscbench.clustering.runs import Runs
-from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.evaluation import geometry, oddities
-from hscbench.evaluation.layout import graph_layout
+from hscbench.evaluation.layout import graph_layout, neighbours_of, sample_map
 from hscbench.evaluation.scores import contingency
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.reporting.section import Explorer
 from hscbench.support.groups import group_means
 
-NEIGHBOURS = 10
 MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
 _MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
 _STEPS = 1000  # along a side of the map
@@ -88,14 +86,6 @@ def partition(
     return Partition(*pair, labels.tolist(), typicality.tolist(), matching, _tree(centres, metric))
 
 
-def neighbours_of(X: np.ndarray, metric: str) -> Neighbours:
-    return nearest_neighbours(X, min(NEIGHBOURS, len(X) - 1), metric, exact=False)
-
-
-def flat_map(X: np.ndarray, neighbours: np.ndarray) -> list[list[int]]:
-    return np.rint(_STEPS * graph_layout(X, neighbours).T).astype(int).tolist()
-
-
 def oddities_of(graphs: dict[str, Neighbours], truth: Truth) -> tuple[Oddities, np.ndarray]:
     """All but the near-duplicates, and the images that need a closer look. The best feature's
     graph comes first."""
@@ -127,8 +117,11 @@ def contents_of(
         X, metric = features[name]
         graphs[name] = graph = neighbours_of(X, metric)
         if name in clustered:
-            graph = graph if len(mapped) == len(X) else neighbours_of(X[mapped], metric)
-            maps[name] = flat_map(X[mapped], graph[0])
+            is_whole = len(mapped) == len(X)
+            points = (
+                graph_layout(X, graph[0]) if is_whole else sample_map(X, metric, len(mapped))[1]
+            )
+            maps[name] = np.rint(_STEPS * points.T).astype(int).tolist()
     methods = [
         partition(pair, run.labels[0], truth, *features.get(pair.feature, (None, "")))
         for pair, run in runs.items()

@@ -1,16 +1,20 @@
-"""Scores by feature, and against time."""
+"""Scores by feature and against time, and the map."""
 
 import math
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any
 
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from scipy.optimize import linear_sum_assignment
 
 from hscbench.evaluation.conditions import in_order, in_words
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, blank, plain_log_axis, short
 
 _ACROSS, _LONGEST = 4, 48
+_SHADES = [colormaps["tab20"](each) for each in (*range(0, 20, 2), *range(1, 20, 2))]
 
 
 def _score(table: pd.DataFrame) -> tuple[str, str]:
@@ -93,4 +97,39 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
         handletextpad=0,
         columnspacing=0.8,
     )
+    return figure
+
+
+def _scatter(
+    axes: Any, points: pd.DataFrame, column: str, shades: dict[Any, int], style: Style
+) -> None:
+    """Each group's name stands on it, for print in grey."""
+    colours = [_SHADES[shades[each] % len(_SHADES)] for each in points[column]]
+    size = min(12, max(0.6, 4000 / len(points)))
+    axes.scatter(points["x"], points["y"], size, colours, linewidths=0, rasterized=True)
+    axes.set(title=f"By {column}", aspect="equal", xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    centres = points.groupby(column)[["x", "y"]].median()
+    halo = [withStroke(linewidth=1.5, foreground="white")]
+    for name, (x, y) in centres.iterrows() if len(centres) <= len(_SHADES) else ():
+        words = short(str(name), 14)
+        axes.text(x, y, words, ha="center", va="center", size=style.small, path_effects=halo)
+
+
+def class_map(points: pd.DataFrame, style: Style) -> Figure:
+    points = points.sample(frac=1, random_state=0)  # so that no class is drawn over the others
+    counts = pd.crosstab(points["class"], points["cluster"])
+    classes, clusters = linear_sum_assignment(counts, maximize=True)
+    shades: dict[str, dict[Any, int]] = {
+        "class": {n: place for place, n in enumerate(counts.index)}
+    }
+    matched = dict(zip(counts.columns[clusters], classes.tolist(), strict=True))
+    spare = count(len(counts))
+    shades["cluster"] = {each: matched[each] if each in matched else next(spare) for each in counts}
+    columns = ["class", "cluster"] if len(counts) > 1 else ["cluster"]
+    figure = style.figure(style.width, len(columns))
+    for axes, column in zip(
+        figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True
+    ):
+        _scatter(axes, points, column, shades[column], style)
     return figure

@@ -156,7 +156,7 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     groups = int(runs[ranking[0]].labels[0].max()) + 1
     if labelled:
         top = methods.iloc[int(methods["ari"].argmax())]
-        is_real = beats_chance(top["ari"], truth.codes, runs[Pair(*top[PAIR])].labels[0])
+        is_real = beats_chance(top["ari"], *truth.beside(runs[Pair(*top[PAIR])].labels[0]))
         section = winners(methods, is_real)
     else:
         section = recommendation(ordered.iloc[0], groups)
@@ -199,4 +199,5 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     )
     draft.add_figure("quality_time", "Quality against time", caption, plotted.drop(columns=spread))
     draft.add_scores(table.set_index(PAIR))
+    draft.add_spreads(scores, table)
     return draft

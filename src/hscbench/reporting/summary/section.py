@@ -133,7 +133,7 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
         caption = "ARI against each parameter, with its 95% interval. A ring marks an oracle."
         draft.add_figure("sweep", "Scores against settings", caption, ari)
     for row in table.to_dict("records"):
-        for score in USUAL_SCORES:
+        for score in (*USUAL_SCORES, *(f"{each}_sd" for each in USUAL_SCORES)):
             key = f"{spelt(row['collection'])}_{score}_{row['feature']}_{row['algorithm']}"
             section.numbers[key] = shown(row[score])
     return draft

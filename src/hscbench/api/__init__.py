@@ -1,0 +1,1 @@
+"""The workflow's stages, joined up for a script or a notebook."""

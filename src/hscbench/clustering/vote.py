@@ -1,0 +1,17 @@
+"""Clusters for new rows, for a method that has no `predict`."""
+
+import numpy as np
+
+from hscbench.clustering.method import VOTERS
+from hscbench.distances.neighbours import nearest_neighbours
+
+
+def voters(known: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:
+    """The known rows that are nearest to each new one, nearest first."""
+    return nearest_neighbours(known, min(VOTERS, len(known)), metric, queries=new)[0]
+
+
+def majority(choices: np.ndarray) -> np.ndarray:
+    """The commonest label of each row. Of equals, the first wins."""
+    votes = (choices[:, :, None] == choices[:, None, :]).sum(axis=2)
+    return choices[np.arange(len(choices)), votes.argmax(axis=1)]

@@ -1,0 +1,1 @@
+"""The scores against the ratio of the largest class to the smallest."""
