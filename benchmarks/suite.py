@@ -22,8 +22,17 @@ from hscbench.clustering.peers.umap import _OnUMAP
 from hscbench.clustering.registry import ALGORITHMS
 
 METHODS = {
-    "given": ["hsc_plus", "kmeans", "umap_ward", "umap_kmeans", "leiden", "finch", "evoc"],
-    "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan"],
+    "given": [
+        "hsc_plus",
+        "kmeans",
+        "umap_ward",
+        "umap_kmeans",
+        "leiden",
+        "finch",
+        "evoc",
+        "average",
+    ],
+    "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan", "infomap"],
 }
 KEY = ["group", "case", "k", "method", "seed"]
 

@@ -60,5 +60,5 @@ for methods, spread in ((2, 1.0), (5, 1.0), (2, 0.5)):
     row = cells(on_one, (methods, spread), (0, 0.15, 0.3), trials)
     print(f"| One collection, {methods} methods, noise {spread} | {' | '.join(row)} |", flush=True)
 for methods, collections in ((2, 6), (2, 20), (5, 10), (10, 20)):
-    row = cells(over_several, (methods, collections), (0, 1, 3), trials)
+    row = cells(over_several, (methods, collections), (0, 1, 3), trials * 20 // methods)
     print(f"| {collections} collections, {methods} methods | {' | '.join(row)} |", flush=True)

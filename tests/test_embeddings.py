@@ -70,7 +70,8 @@ def test_several_files_with_labels_in_a_table_get_a_summary(tmp_path):
         tmp_path / "b.parquet"
     )
     (tmp_path / "config.yaml").write_text(
-        "collections: {a: {embeddings: a.npy, labels: a.csv}, b: {embeddings: b.parquet, holdout: test}}"
+        "collections:\n  a: {embeddings: a.npy, labels: a.csv}\n"
+        "  b: {embeddings: b.parquet, holdout: test}"
     )
     hscbench(tmp_path, "run", "algorithms=ward", "subsamples=0")
     scores = load_results(tmp_path / "results/summary").scores.query("algorithm == 'ward'")
@@ -150,7 +151,7 @@ def test_class_sizes_fall_geometrically_as_far_as_the_classes_allow():
     [
         (lambda: compare(X, CLASSES[1:], ["kmeans"]), "160 images, but truth has 159"),
         (lambda: compare(X * np.nan, CLASSES, ["kmeans"]), "NaN"),
-        (lambda: compare([[1], [1, 2]], [0, 1], ["kmeans"]), "row"),
+        (lambda: compare([[1], [1, 2]], [0, 1], ["kmeans"]), "as many for every image"),
         (lambda: compare(X, CLASSES, ["kmean"]), "Did you mean 'kmeans'"),
         (lambda: compare(X, CLASSES, [KMeans(), KMeans(3)]), "give a dict"),
         (lambda: score(["a", None], [0, 1]), "no label in row 1"),

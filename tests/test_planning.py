@@ -128,7 +128,7 @@ def test_values_on_the_command_line():
         ({"images": "photos", "name": "../up"}, "must be letters"),
         ({"images": "photos", "labels": "keywords"}, "need keywords="),
         ({"images": "http://127.0.0.1/a.zip"}, "needs its sha256"),
-        ({"collections": {"a": {"imagez": "photos"}}}, "Valid names: images, sha256"),
+        ({"collections": {"a": {"imagez": "photos"}}}, "Valid names: images, embeddings"),
         ({"own_algorithms": {"hsc": "sklearn.cluster:Birch"}}, "'hsc' is taken"),
         ({"own_algorithms": {"mine": "mine.py:Mine"}}, "no file mine.py"),
         ({"own_features": {"mine": "no_such_module:f"}}, "no module 'no_such_module'"),

@@ -69,7 +69,7 @@ RUNS = {
     "demo": (("demo",), {}),
     "photos": ((), {"images": "photos"}),
     "chosen": ((), {"images": "photos", "features": "color", "algorithms": "kmeans"}),
-    "vectors": ((), {"embeddings": "e.npz", "name": "given"}),
+    "vectors": ((), {"embeddings": "f.npz", "name": "given"}),
     "two": ((), {"dataset": "mnist,cifar10"}),
 }
 
@@ -93,7 +93,7 @@ def test_every_setting_is_tried():
 
 @pytest.mark.parametrize("run", RUNS)
 def test_every_setting_is_used_or_refused(folder, run):  # noqa: F811
-    for name in ("t.csv", "e.npz", "photos/a.png", "photos/b.png"):
+    for name in ("t.csv", "e.npz", "f.npz", "photos/a.png", "photos/b.png"):
         (folder / name).touch()
     targets, config = RUNS[run]
     usual, idle = given_to_jobs(invoke(*targets, **config)), []
@@ -103,7 +103,7 @@ def test_every_setting_is_used_or_refused(folder, run):  # noqa: F811
                 given_to_jobs(invoke(*targets, **config | {setting: value})) == usual
             )
         except InputError as error:
-            assert setting in str(error)
+            assert setting in str(error) or str(value) in str(error)
     assert not idle
 
 

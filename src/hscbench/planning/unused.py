@@ -110,6 +110,8 @@ def _of_sources(plans: list[Plan], settings: Settings, typed: list[str]) -> Iter
         for setting in filter(None, (origin.copy_setting, origin.urls_setting)):
             if setting in typed and origin not in origins:
                 yield _Unused(setting, f"this run is not on {name}")
+    if "shard_size" in typed and not any(plan.shards() for plan in plans):
+        yield _Unused("shard_size", "this run describes no image")
     if settings.collections and not any(plan.name in settings.collections for plan in plans):
         yield _Unused("collections", "this run is on none of them", _NARROW_COLLECTIONS)
     if "data_dir" in typed and not any(each in COLLECTIONS.values() for each in origins):

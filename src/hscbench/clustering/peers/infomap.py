@@ -43,6 +43,5 @@ class Infomap(Peer):
             two_level=True, directed=True, silent=True, seed=seed.randint(1, 2**31)
         )
         model.add_links(np.c_[np.arange(len(X)).repeat(count), neighbours.ravel()].tolist())
-        model.run()
-        modules = model.get_modules()
+        modules = model.run().modules()
         return np.array([modules[row] for row in range(len(X))])

@@ -26,9 +26,9 @@ class Turtle(Clusterer):
     steps : int, default=6000
     gamma : float, default=10.0
         The weight of the mean label's entropy, which keeps the clusters even.
-    scale : float, default=2.0
+    scale : float, default=2.4
         The rows are multiplied so that this is the root mean square of their values. The method
-        expects a model's raw outputs, which are of about that size.
+        expects a model's raw outputs, and DINOv2-small's are of that size.
     random_state : int, RandomState or None, default=0
 
     Examples
@@ -41,7 +41,7 @@ class Turtle(Clusterer):
         n_clusters: int = 2,
         steps: int = 6000,
         gamma: float = 10.0,
-        scale: float = 2.0,
+        scale: float = 2.4,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_clusters = n_clusters
@@ -101,10 +101,15 @@ def _fitted_logits(classifier: Any, batch: Any, labels: Any) -> Any:
     """After a few steps down the cross-entropy. Its gradient is simple enough to write out."""
     import torch
 
-    inner = torch.optim.Adam(classifier.parameters(), _RATE, fused=True)
+    weight, bias = classifier.weight, classifier.bias
+    inner, wanted = torch.optim.Adam([weight, bias], _RATE, fused=True), labels.T.contiguous()
+
+    def logits() -> Any:  # a column for each row, which is three times as quick for few clusters
+        return torch.addmm(bias[:, None], weight, batch.T)
+
     with torch.no_grad():
         for _ in range(_INNER_STEPS):
-            errors = (classifier(batch).softmax(dim=1) - labels) / len(batch)
-            classifier.weight.grad, classifier.bias.grad = errors.T @ batch, errors.sum(dim=0)
+            errors = (logits().softmax(dim=0) - wanted) / len(batch)
+            weight.grad, bias.grad = errors @ batch, errors.sum(dim=1)
             inner.step()
-        return classifier(batch)
+        return logits().T
