@@ -1,5 +1,5 @@
 # For `--sdm conda`. The Snakefile sets HSCBENCH_ENVS to this folder.
-# locks: 248e274dc43bc09d
+# locks: 4a215d8a86c64859
 channels:
   - conda-forge
 dependencies:

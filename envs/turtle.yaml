@@ -1,5 +1,5 @@
 # For `--sdm conda`: the same, with the libraries of the extra peers, and PyTorch for turtle.
-# locks: 248e274dc43bc09d
+# locks: 4a215d8a86c64859
 channels:
   - conda-forge
 dependencies:
