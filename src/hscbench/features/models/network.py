@@ -38,8 +38,9 @@ class Network:
             for name in batch[0]
             if name in taken or name == "pixel_values"
         }
-        if "noise" in taken and hasattr(module.config, "patch_size"):  # it would shuffle patches
-            patches = inputs["pixel_values"][0, 0].numel() // module.config.patch_size**2
+        side = getattr(module.config, "patch_size", None)
+        if "noise" in taken and isinstance(side, int):  # else it shuffles the patches at random
+            patches = inputs["pixel_values"][0, 0].numel() // side**2
             inputs["noise"] = torch.arange(float(patches)).expand(len(batch), -1)
         with torch.inference_mode():
             return self.forward(**{name: each.to(module.device) for name, each in inputs.items()})

@@ -4,6 +4,7 @@ import math
 from itertools import count, cycle
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
@@ -14,7 +15,7 @@ from hscbench.evaluation.conditions import in_order, in_words
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, blank, plain_log_axis, short
 
 _ACROSS, _LONGEST = 4, 48
-_SHADES = [colormaps["tab20"](each) for each in (*range(0, 20, 2), *range(1, 20, 2))]
+_SHADES = [*COLOURS, *map(colormaps["tab20b"], (2, 6, 12, 8, 16, 4, 0, 15, 3, 7, 19, 11, 18))]
 
 
 def _score(table: pd.DataFrame) -> tuple[str, str]:
@@ -127,7 +128,8 @@ def class_map(points: pd.DataFrame, style: Style) -> Figure:
     spare = count(len(counts))
     shades["cluster"] = {each: matched[each] if each in matched else next(spare) for each in counts}
     columns = ["class", "cluster"] if len(counts) > 1 else ["cluster"]
-    figure = style.figure(style.width, len(columns))
+    shape = min(1, (np.ptp(points["y"]) or 1) / (np.ptp(points["x"]) or 1))
+    figure = style.figure(shape * style.width + style.lines(2), len(columns))
     for axes, column in zip(
         figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True
     ):
