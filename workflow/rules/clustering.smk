@@ -2,13 +2,6 @@
 # thread, so that its labels and times do not depend on --cores.
 
 
-def get_algorithm_environment(wildcards):
-    plan = RUN.plans[wildcards.collection]
-    chosen = (plan.methods.algorithms.get(pair.algorithm) for pair in plan.pairs())
-    extras = {each.extra for each in chosen if each and each.extra}
-    return environment("turtle" if len(extras) > 1 else next(iter(extras), None))  # that has both
-
-
 rule cluster:
     """Every chosen algorithm on its features. Those in the cache are not run again."""
     input:

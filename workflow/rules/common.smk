@@ -154,6 +154,33 @@ def environment(extra=None):
     return str(HOME / f"envs/{extra or 'hscbench'}.yaml")
 
 
+def get_model_environment(wildcards):
+    features = RUN.plans[wildcards.collection].methods.features
+    return environment(wildcards.batch != SHARED and features[wildcards.batch].extra)
+
+
+def get_shards(wildcards):
+    plan = RUN.plans[wildcards.collection].for_feature(wildcards.get("feature"))
+    return [
+        plan.folder.shard(batch, number) for batch in plan.batches() for number in plan.shards()
+    ]
+
+
+def get_algorithm_environment(wildcards):
+    plan = RUN.plans[wildcards.collection]
+    chosen = (plan.methods.algorithms.get(pair.algorithm) for pair in plan.pairs())
+    extras = {each.extra for each in chosen if each and each.extra}
+    return environment("turtle" if len(extras) > 1 else next(iter(extras), None))  # that has both
+
+
+def get_reference_files(wildcards):
+    plan = RUN.plans[REFERENCE_COLLECTION]
+    folder, studies = plan.folder, [STUDIES[name] for name in plan.studies()]
+    files = [file for study in studies for file in study.files(folder, SETTINGS.figure_formats)]
+    files += [folder.images, folder.scores, folder.provenance, *map(folder.clusters, plan.pairs())]
+    return [file for file in files if folder.work not in file.parents]
+
+
 def in_report(files, subcategory):
     """The files, marked for `snakemake --report`."""
     place = {"category": "{collection}", "subcategory": subcategory}

@@ -3,18 +3,6 @@
 PRETRAINED = "|".join(RUN.of_any(Plan.pretrained_batches)) or "(?!)"
 
 
-def get_model_environment(wildcards):
-    features = RUN.plans[wildcards.collection].methods.features
-    return environment(wildcards.batch != SHARED and features[wildcards.batch].extra)
-
-
-def get_shards(wildcards):
-    plan = RUN.plans[wildcards.collection].for_feature(wildcards.get("feature"))
-    return [
-        plan.folder.shard(batch, number) for batch in plan.batches() for number in plan.shards()
-    ]
-
-
 rule download_model:
     """One that cannot be had stops the run before any image is read."""
     input:

@@ -1,14 +1,6 @@
 # The committed reference: checking a run against it, and renewing it.
 
 
-def get_reference_files(wildcards):
-    plan = RUN.plans[REFERENCE_COLLECTION]
-    folder, studies = plan.folder, [STUDIES[name] for name in plan.studies()]
-    files = [file for study in studies for file in study.files(folder, SETTINGS.figure_formats)]
-    files += [folder.images, folder.scores, folder.provenance, *map(folder.clusters, plan.pairs())]
-    return [file for file in files if folder.work not in file.parents]
-
-
 rule verify:
     """Run the paper on Wang, and fail if it differs from results/reference."""
     input:
