@@ -1,5 +1,5 @@
 # For `--sdm conda`: the same, with the libraries of the extra peers, and PyTorch for turtle.
-# locks: 4a215d8a86c64859
+# locks: 3d4e50ef8fb5ab7c
 channels:
   - conda-forge
 dependencies:

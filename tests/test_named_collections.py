@@ -119,7 +119,7 @@ def test_cifars_records(published, folder, names, batches, labels, tmp_path, sto
         for name, content in reversed(contents.items()):
             (info := tarfile.TarInfo(f"{folder}/{name}")).size = len(content)
             tar.addfile(info, io.BytesIO(content))
-    with pytest.raises(InputError, match="SHA-256 differs"):
+    with pytest.raises(InputError, match="checksum differs"):
         published(Supply(str(tmp_path)), store)
     built = replace(
         published, sums={archive_name: hashlib.sha256(archive.read_bytes()).hexdigest()}

@@ -1,6 +1,8 @@
 """What we add to the peers' libraries."""
 
 import multiprocessing
+import subprocess
+import sys
 import time
 
 import numba
@@ -17,11 +19,11 @@ from hscbench.clustering.peers.leiden import Leiden, communities, fuzzy_graph
 from hscbench.clustering.registry import ALGORITHMS
 from hscbench.planning.experiment import too_large
 from hscbench.support.clock import timed
-from hscbench.support.memory import peak_megabytes
 
 DIGITS = load_digits().data[:500] + np.random.default_rng(0).random((500, 64))
 
 
+@pytest.mark.slow
 def test_leidens_graph_is_umaps():
     require_packages("umap")
     from umap.umap_ import fuzzy_simplicial_set
@@ -112,5 +114,9 @@ def test_turtle_takes_the_wider_of_two_even_cuts_and_applies_it_to_new_rows():
 
 
 def test_peak_memory_is_that_of_the_work_alone():
-    np.ones(3 * 10**7).sum()
-    assert 75 < peak_megabytes(lambda: np.ones(10**7).sum())[1] < 100
+    """In a new process, as in a run: this one holds freed memory that the work would take."""
+    script = (
+        "from numpy import ones; from hscbench.support.memory import peak_megabytes;"
+        "ones(3 * 10**7); print(peak_megabytes(lambda: ones(10**7).sum())[1])"
+    )
+    assert 75 < float(subprocess.check_output([sys.executable, "-c", script])) < 100

@@ -229,7 +229,7 @@ def test_table_3_and_its_verdict_rest_on_the_same_times(results):
 
 def test_figures_are_fit_for_print(results):
     pdfs = list(results.glob("figures/*.pdf"))
-    assert len(pdfs) == 9
+    assert len(pdfs) == 10
     for pdf in pdfs:
         assert not re.search(rb"/Type3|/CreationDate", pdf.read_bytes())
         assert pdf.with_suffix(".csv").exists() and pdf.with_suffix(".png").exists()

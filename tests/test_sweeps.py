@@ -1,6 +1,7 @@
 """Grids and lists of clusters, from the settings to the figure."""
 
 import numpy as np
+import pytest
 from pipeline import frame, hscbench, make_collection, recomputed
 from sklearn.cluster import KMeans
 
@@ -11,6 +12,7 @@ from hscbench.evaluation.statistics import over_halves
 CONFIG = ("features=color", "algorithms=ward,hsc_plus", "seeds=1", "subsamples=3")
 
 
+@pytest.mark.slow
 def test_a_sweep_keeps_every_variant_and_computes_only_new_ones(tmp_path):
     make_collection(tmp_path / "photos", each=12)
     results = tmp_path / "results/photos"

@@ -2,10 +2,7 @@
 
 import math
 import os
-import resource
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,12 +54,15 @@ def require_memory(n: int, matrices: float, method: str) -> None:
 
 
 def peak_megabytes[Result](work: Callable[[], Result]) -> tuple[Result, float]:
-    """How far the process's resident memory rose during the work. Off Linux, an earlier peak
-    cannot be forgotten, and may stand for it."""
-    import psutil
+    """How far the process's resident memory rose during the work. Only Linux tells."""
 
-    with suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")
-    before, result = psutil.Process().memory_info().rss / 1e6, work()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return result, max(0, peak * (1 if sys.platform == "darwin" else 1024) / 1e6 - before)
+    def peak() -> float:
+        status = Path("/proc/self/status").read_bytes()
+        return int(status.partition(b"VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+    try:
+        Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
+    except OSError:
+        return work(), math.nan
+    before, result = peak(), work()
+    return result, peak() - before
