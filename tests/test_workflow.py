@@ -201,7 +201,7 @@ def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
     assert sorted((tmp_path / "decoded").read_text().split()) == sorted(
         map(str, photos.glob("*/*"))
     )
-    assert len(frame(tmp_path / "results/photos/scores.csv")) == 70 + 1
+    assert len(frame(tmp_path / "results/photos/scores.csv")) == 77 + 1
     assert sum(run.jobs.values()) < 16
     assert len(run.text.splitlines()) < 80 and "Finished jobid" not in run.text
     for words in ("Describing the images", "Clustering", "24 images in 3 classes (blue, green"):
