@@ -107,9 +107,9 @@ def test_turtle_takes_the_wider_of_two_even_cuts_and_applies_it_to_new_rows():
     """Both cuts are linear. It is meant to find the one of the largest margin."""
     require_packages("torch")
     random = np.random.default_rng(0)
-    sides = random.choice([-1, 1], (300, 2))
+    sides = np.tile([[-1, -1], [-1, 1], [1, -1], [1, 1]], (75, 1))
     X = np.c_[sides * [6, 1], np.zeros((300, 14))] + random.normal(0, 0.5, (300, 16))
-    model = Turtle(2, steps=2000).fit(X[:200])
+    model = Turtle(2).fit(X[:200])
     assert score(sides[:, 0], np.r_[model.labels_, model.predict(X[200:])])["ari"] == 1
 
 
