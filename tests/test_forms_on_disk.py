@@ -60,6 +60,9 @@ def test_a_pickle_that_is_not_cifars_is_never_loaded(tmp_path, store, monkeypatc
     monkeypatch.delattr(pickle, "loads")
     with pytest.raises(InputError, match="is not cifar10's data_batch_1"):
         cifar.cifar10(Supply(str(tmp_path / "python")), store)
+    (tmp_path / "python/test_batch").unlink()
+    with pytest.raises(InputError, match="lacks test_batch,"):
+        cifar.cifar10(Supply(str(tmp_path / "python")), store)
 
 
 @pytest.mark.parametrize("packed", [False, True])

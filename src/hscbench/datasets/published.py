@@ -73,13 +73,15 @@ class Published:
 
     def _from_copy(self, folder: Path) -> Callable[[], dict[str, Split]]:
         """The search ends at the first whole form, since other collections may lie below."""
+        forms = (self, *self.other_forms)
         found: dict[str, Path] = {}
         for name, path in walk(folder):
             found |= {} if is_hidden(name) else {_plain_name(name): Path(path)}
-            for form in (self, *self.other_forms):
+            for form in forms:
                 if contents := form._among(found):
                     return partial(form.read, contents)
-        missing = [name for name in self.sums if _plain_name(name) not in found]
+        nearest = max(forms, key=lambda form: sum(_plain_name(n) in found for n in form.sums))
+        missing = [name for name in nearest.sums if _plain_name(name) not in found]
         raise InputError(f"{folder} lacks {', '.join(missing)}, from {self.address}")
 
     def _downloaded(self, supply: Supply, store: Store) -> list[bytes]:
