@@ -16,7 +16,7 @@ from hscbench.planning.paths import Folder
 from hscbench.planning.studies import LEADERBOARD, SWEEP
 from hscbench.reporting.documents import summary_tex
 from hscbench.reporting.pages import summary_html
-from hscbench.reporting.section import Member, Section
+from hscbench.reporting.section import Member, Section, remarks_on
 from hscbench.reporting.style import Style
 from hscbench.reporting.summary.section import build
 from hscbench.support.storage import read_json, write_csv, write_text
@@ -60,6 +60,6 @@ def main(
     write_text(folder.numbers, numbers)
     # This copy stands alone, so it carries what the pages say of each collection.
     table = next(each for each in section.tables if each.name == ranks[0].stem)
-    table.remark = " ".join(f"On {each.name}: {each.remark}" for each in members if each.remark)
+    table.remark = " ".join(remarks_on(members))
     write_table(table, draft.tables[table.name], ranks)
     leave_empty(outputs)

@@ -77,6 +77,8 @@ def test_several_files_with_labels_in_a_table_get_a_summary(tmp_path):
     scores = load_results(tmp_path / "results/summary").scores.query("algorithm == 'ward'")
     assert scores["collection"].tolist() == ["a", "b"] and (scores["ari"] > 0.3).all()
     assert frame(tmp_path / "results/b/images.csv")["held_out"].sum() == 40
+    table = (tmp_path / "results/summary/tables/scores_embedding.md").read_text("utf-8")
+    assert "Scores on b are of held-out images. Applied by a vote" in table
 
 
 def test_every_format_gives_the_same_rows(tmp_path):

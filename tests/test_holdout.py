@@ -79,7 +79,7 @@ def test_the_held_out_images_are_scored_and_change_nothing_that_was_fitted(tmp_p
     assert stated["ari"] == pytest.approx(score(held["label"], labels["seed_0"][held.index])["ari"])
     assert stated["accuracy"] == pytest.approx(2 / 3)
     table = (results / "tables/leaderboard.md").read_text("utf-8")
-    assert "15 held-out images. Applied by their own predict: kmeans." in table
+    assert "held-out images. Applied by their own predict: kmeans." in table
     assert "vote of the 10 nearest fitted images: average." in table
 
 

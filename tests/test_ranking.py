@@ -20,7 +20,9 @@ def scores_of(collections, variants=(), counts=None):
     tables = []
     for name, ari in collections.items():
         table = pd.DataFrame({"feature": "f", "algorithm": list(ari), "ari": list(ari.values())})
-        table = table.assign(accuracy=table["ari"], nmi=0.5, clusters=3, noise=np.nan, has_k=True)
+        table = table.assign(
+            accuracy=table["ari"], nmi=0.5, clusters=3, noise=np.nan, has_k=True, predicts=np.nan
+        )
         table["best_on_feature"] = table["algorithm"] == "a"
         by_name = {variant.name: variant for variant in variants}
         tables.append(with_conditions(table, by_name, counts or {}).assign(collection=name))

@@ -108,7 +108,7 @@ class Results:
         return replace(
             context,
             pairs=pairs,
-            held_out=self.info.held_out,
+            held_out=self.info.held_out > 0,
             repeats=self.repeats(planned, pairs),
             counts={pair.algorithm: found[pair].count for pair in pairs},
             left_out=list(dict.fromkeys(each.left_out for each in found.values() if each.left_out)),

@@ -21,7 +21,7 @@ class Context:
     about: dict[str, str] = field(default_factory=dict)  # each feature and algorithm, in words
     pretrained: list[str] = field(default_factory=list)
     imported: list[str] = field(default_factory=list)
-    held_out: int = 0  # images
+    held_out: bool = False
     left_out: list[str] = field(default_factory=list)  # reasons
     settings: dict[str, float] = field(default_factory=dict)  # the study's own
     on_reference: bool = False  # this is the collection on which we chose our readings

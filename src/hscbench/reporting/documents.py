@@ -1,6 +1,7 @@
 """Puts sections together as paper.tex and numbers.tex."""
 
 import re
+from dataclasses import replace
 
 import msgspec
 
@@ -9,7 +10,7 @@ from hscbench.reporting.latex_tables import is_long
 from hscbench.reporting.macros import definitions, macro_names
 from hscbench.reporting.markup import latex
 from hscbench.reporting.rendering import environment
-from hscbench.reporting.section import Member, Section, notices_of
+from hscbench.reporting.section import Member, Section, notices_of, remarks_on
 
 _DELIMITERS = {
     "block_start_string": "<%",
@@ -74,5 +75,6 @@ def summary_tex(
 ) -> tuple[str, str]:
     opening = Section("Image clustering on {collections} collections", "")
     opening.numbers["collections"] = str(len(members))
-    opening.notes = [f"{member.name}: {member.description}" for member in members]
+    opening.notes = [f"{each.name}: {replace(each, remark='').description}" for each in members]
+    opening.notes += remarks_on(members)
     return _document([section], pictures, "summary", opening, two_columns=True)

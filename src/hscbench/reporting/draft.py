@@ -44,8 +44,9 @@ def _span(values: pd.Series, form: str) -> str:
     return " to ".join(dict.fromkeys(map(form.format, (values.min(), values.max()))))
 
 
-def _on_holdout(context: Context, scores: pd.DataFrame) -> list[str]:
-    sentences = [f"Scores are of the {context.held_out:,} held-out images."]
+def how_applied(scores: pd.DataFrame) -> list[str]:
+    """To held-out images."""
+    sentences = []
     ways = {1: "their own predict", 0: f"a vote of the {VOTERS} nearest fitted images"}
     for predicts, way in ways.items():
         if names := [*scores.loc[scores["predicts"] == predicts, "base"].unique()]:
@@ -61,7 +62,8 @@ def remark_on(context: Context, scores: pd.DataFrame | None = None) -> str:
         f"{n} with {how}" for n, how in context.departures.items() if n not in absent
     )
     sentences = [f"Not the defaults: {changed}."] if changed else []
-    sentences += _on_holdout(context, scores) if context.held_out and scores is not None else []
+    if context.held_out and scores is not None:
+        sentences += ["Scores are of the held-out images.", *how_applied(scores)]
     noise = []
     for name, rows in [] if scores is None else grouped(scores, "algorithm").items():
         counts, asked = rows["clusters"], context.counts.get(name, 0)

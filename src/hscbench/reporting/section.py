@@ -97,3 +97,9 @@ class Member:
     def description(self) -> str:
         sentences = [f"{self.info.found}.", *notices_of(self.info), *self.warnings, self.remark]
         return " ".join(f"{each.removesuffix('.')}." for each in sentences if each)
+
+
+def remarks_on(members: list[Member]) -> list[str]:
+    """Each once, with the collections that it is of."""
+    names = {m.remark: [each.name for each in members if each.remark == m.remark] for m in members}
+    return [f"On {', '.join(names[remark])}: {remark}" for remark in names if remark]

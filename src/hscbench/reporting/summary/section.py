@@ -6,7 +6,7 @@ from hscbench.evaluation.columns import USUAL_SCORES
 from hscbench.evaluation.conditions import competing, in_order, in_words
 from hscbench.evaluation.ranking import FEWEST, Comparison, ari_of, friedman_p
 from hscbench.evaluation.tables import grouped
-from hscbench.reporting.draft import Draft
+from hscbench.reporting.draft import Draft, how_applied
 from hscbench.reporting.macros import spelt
 from hscbench.reporting.markup import Table, shown
 from hscbench.reporting.plots import Bar, Plot
@@ -99,6 +99,13 @@ def _add_tests(draft: Draft, tests: dict[str, Comparison], friedman: dict[str, f
     draft.add_figure("critical_difference", "Ranks, and which differ", caption, data)
 
 
+def _on_holdout(scores: pd.DataFrame) -> str:
+    if (held := scores.dropna(subset="predicts")).empty:
+        return ""
+    where = "" if len(held) == len(scores) else f" on {', '.join(held['collection'].unique())}"
+    return " ".join([f"Scores{where} are of held-out images.", *how_applied(held)])
+
+
 def _plot(tests: dict[str, Comparison]) -> Plot:
     bars = [
         Bar(str(name), float(rank), 0, shown(rank, ".2f"), title)
@@ -116,7 +123,9 @@ def build(scores: pd.DataFrame, sweeps: dict[str, pd.DataFrame]) -> Draft:
     section, table, tests = Section("Results", ""), spreads(scores), _tests(scores)
     draft = Draft(section)
     for feature, rows in grouped(table, "feature").items():
+        draft.remark = _on_holdout(scores[scores["feature"] == feature])
         draft.add_table(*scores_table(feature, rows))
+    draft.remark = ""
     draft.add_table(*ranks_table(scores))
     friedman = {title: friedman_p(test.ari) for title, test in tests.items()}
     sentences = [_sentence(t, test, friedman[t], section.numbers) for t, test in tests.items()]

@@ -48,7 +48,8 @@ def scores_table(feature: str, rows: pd.DataFrame) -> tuple[Table, pd.DataFrame]
     caption = (
         f"On {feature}: matched accuracy (ACC), NMI and ARI in percent, ± the standard deviation "
         "over a random method's seeds. Bold marks the best ARI of a block, and those within noise "
-        "of it. A dash is a method that failed or did not fit in memory."
+        "of it; without subsamples, none is tested. A dash is a method that failed or did not fit "
+        "in memory."
     )
     header = ["Method", *("ACC" if s == "accuracy" else SCORE_NAMES[s] for _, s in columns)]
     groups = ["", *(name for name, _ in columns)]
