@@ -35,11 +35,12 @@ def main(
     about: dict[str, str] = {}
     for name in studies:
         own = Folder(name)
-        sections: dict[str, Section] = Results(own).sections(studies[name])
+        results = Results(own)
+        sections: dict[str, Section] = results.sections(studies[name])
         frames.append(read_frame(own.leaderboard_scores, TEXT).assign(collection=name))
         board, failures = sections[LEADERBOARD], read_json(own.provenance, dict)["failures"]
         members.append(
-            Member(name, Results(own).info, board.tables[0].remark, failures + board.warnings)
+            Member(name, results.info, board.tables[0].remark, failures + board.warnings)
         )
         about |= board.about
         for figure in sections[SWEEP].figures if SWEEP in sections else []:

@@ -154,11 +154,10 @@ class Trial:
                 self.warm_up()
             partial = [self.fit(rows, first + n, held[n]) for n, rows in enumerate(halves)]
             whole = [self.fit(self.order, seed, self.held) for seed in progress(seeds, name)]
+        unshuffled = np.argsort(np.r_[self.order, self.held])
         return Run(
             seeds=seeds,
-            labels=np.array(
-                [fit.labels[np.argsort(np.r_[self.order, self.held])] for fit in whole]
-            ),
+            labels=np.array([fit.labels[unshuffled] for fit in whole]),
             seconds=[fit.seconds for fit in whole],
             subsample_rows=np.array(scored, int),
             subsample_labels=np.array([fit.labels[-len(scored[0]) :] for fit in partial], int),

@@ -131,7 +131,7 @@ def read_embeddings(path: Path) -> Embeddings:
 
 def listing(path: Path) -> list[File]:
     """A row without an id is known by its number, from 0."""
-    found, count = read_embeddings(path), Counter[str]()
+    found = read_embeddings(path)
     blank, files = [""] * len(found.features), []
     for row, (label, split) in enumerate(
         zip(found.labels or blank, found.splits or blank, strict=True)
@@ -139,7 +139,7 @@ def listing(path: Path) -> list[File]:
         content = hashlib.sha256(found.features[row]).hexdigest()[:24]
         name = as_id(found.ids[row]) if found.ids else str(row)
         files.append(File(name, pixels=content, label=tidy(label), row=row, split=split))
-        count[name] += 1
+    count = Counter(file.id for file in files)
     if twice := [name for name, times in count.items() if times > 1]:
         raise InputError(f"{path} has more than one row with the id {some(twice)}")
     return files

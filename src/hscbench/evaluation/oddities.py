@@ -5,6 +5,7 @@ from PIL import Image
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from hscbench.clustering.vote import majority
 from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.support.linear_algebra import unit_rows
 
@@ -90,6 +91,7 @@ def doubtful_labels(classes: np.ndarray, neighbours: np.ndarray) -> tuple[np.nda
     """
     theirs = classes[neighbours]
     rows = np.flatnonzero((theirs != classes[:, None]).all(axis=1))
-    votes = (theirs[rows, :, None] == theirs[rows, None, :]).sum(axis=2)
-    order = np.argsort(-votes.max(axis=1), kind="stable")
-    return rows[order], theirs[rows, votes.argmax(axis=1)][order]
+    commonest = majority(theirs[rows])
+    votes = (theirs[rows] == commonest[:, None]).sum(axis=1)
+    order = np.argsort(-votes, kind="stable")
+    return rows[order], commonest[order]

@@ -76,7 +76,8 @@ class Comparison:
     def behind(self, method: str) -> list[str]:
         """Those that it is shown to beat."""
         shown = self.pairs[(self.pairs["better"] == method) & (self.pairs["corrected_p"] <= ALPHA)]
-        return [name for name in self.ranks.index if name in set(shown["worse"])]
+        beaten = set(shown["worse"])
+        return [name for name in self.ranks.index if name in beaten]
 
     def ties_with_next(self, method: str) -> int:
         """How many of the methods that follow it make a run in which no two are shown to differ."""

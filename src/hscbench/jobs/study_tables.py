@@ -12,7 +12,6 @@ from hscbench.datasets.images.limits import ReadOptions
 from hscbench.evaluation.claims import judge
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import with_conditions
-from hscbench.evaluation.layout import sample_map
 from hscbench.evaluation.paper import PAPER_FEATURE, THE_THREE
 from hscbench.evaluation.scores import neighbour_accuracy
 from hscbench.evaluation.scoring import describe_clusters, score_table
@@ -86,6 +85,8 @@ class StudyTables:
         )
 
     def leaderboard(self) -> Draft:
+        from hscbench.evaluation.layout import sample_map  # loads Numba, which no other study needs
+
         scores = self._scores()
         draft = leaderboard_section.build(scores, self.runs, self.truth, self.context)
         if best := next(iter(draft.section.ranking), None):

@@ -63,8 +63,6 @@ class Folder:
     explorer = _Fixed("work/explorer.json")
     all_scores = _Fixed("work/scores.json")
     leaderboard_scores = _Fixed("work/leaderboard/scores.csv")
-    keyword_sizes = _Fixed("work/keywords/sizes.csv")
-    keyword_names = _Fixed("work/keywords/named.csv")
 
     @property
     def root(self) -> Path:

@@ -22,7 +22,7 @@ def leading_components(
     centred: np.ndarray, count: int, normalizer: Literal["none", "LU"]
 ) -> tuple[np.ndarray, np.ndarray]:
     """For rows too wide for that: about the first singular values, and a row for each."""
-    from sklearn.utils.extmath import randomized_svd  # a second's import, which fused does without
+    from sklearn.utils.extmath import randomized_svd  # a second's import, which only this needs
 
     count = min(count, *centred.shape)
     found = randomized_svd(
