@@ -1,78 +1,82 @@
-"""What each step of `hsc_plus` earns: its mean ARI with that step taken out.
+"""What each stage of `hsc_plus` earns: its mean ARI with that stage taken out.
 
-    python benchmarks/ablation.py DATA FASHION --results results/wang
+    python benchmarks/ablation.py DATA FASHION --results results/{wang,corel5k,coreldb}
 
-Each variant is the real estimator with one function or constant replaced. The unbalanced cases
-are cut from the suite's collections.
+Each variant is the method under another `Design`. The cases are the development set's of at most
+`--largest` images, and the made-up ones of cluster_count.py. Bursts have bursts.py.
 """
 
 import argparse
-from contextlib import nullcontext
-from itertools import chain
-from pathlib import Path
-from unittest.mock import patch
+from dataclasses import replace
 
+import cluster_count
 import labelled
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.metrics import adjusted_rand_score
 
-from hscbench import HSCPlus
-from hscbench.clustering.hsc_plus._views import find_neighbours
+from hscbench.clustering.hsc_plus.design import Design
+from hscbench.clustering.hsc_plus.stages import partition
 
-
-def no_folding(X, metric, n_clusters):
-    return X, np.arange(len(X)), find_neighbours(X, metric)
-
-
-# The name that is replaced, its new value, and whether k is given.
-VARIANTS = {
-    "the whole method": (None, None, True),
-    "no square roots": ("_views.are_histograms", lambda X: False, True),
-    "no folding of bursts": ("_partitioner.fold_bursts", no_folding, True),
-    "no learnt view": ("_partitioner.VIEW_SHARES", (1, 0), True),
-    "the learnt view alone": ("_partitioner.VIEW_SHARES", (0, 1), True),
-    "no bonus for mutual edges": ("_graph.MUTUAL", 0, True),
-    "weights by rank alone": ("_graph.DISTANCE_DECAY", 0, True),
-    "modularity's penalty alone": ("_communities.ROOTS", (0, 0, 0), True),
-    "k unknown": (None, None, False),
-    "k unknown, no smoothing": ("_communities.STEPS_TO_COUNT", 0, False),
+WITH_K = {
+    "the whole method": {},
+    "no square roots": {"roots": False},
+    "no whitening": {"noise_floor": 1e6},
+    "rows not drawn to length 1": {"lift": Design.far},
+    "no neighbours under L1 itself": {"own_metric": 0},
+    "weights by rank alone": {"decay": 0},
+    "no bonus for mutual edges": {"mutual": 0},
+    "no components or outliers": {"gap": 1e6},
+    "no folding of bursts": {"leak": -1},
+    "no test for strays": {"strays": 1},
+    "no restarts": {"restarts": 0},
+    "never merged": {"saving": 0},
+    "always merged": {"saving": 1e9},
+}
+WITHOUT_K = {
+    "the whole method": {},
+    "no smoothing": {"smoothing": 0},
+    "no test against a Gaussian": {"margin": -1e9},
+    "no valleys": {"flat": 0},
+    "the best resolution alone": {"tolerance": 1e-3},
 }
 
 
-def cluster(variant, X, n_clusters, metric, seed):
-    name, value, given = VARIANTS[variant]
-    with patch(f"hscbench.clustering.hsc_plus.{name}", value) if name else nullcontext():
-        return HSCPlus(n_clusters if given else None, metric, seed).fit_predict(X)
+def cluster(X, n_clusters, metric, seed, **changes):
+    found = partition(X, n_clusters, metric, seed, replace(Design(), **changes))
+    return found.labels[found.node_of]
 
 
-def unbalanced(data):
-    images, digits = labelled.idx_images(data / "mnist")
-    for name, sizes in (("tail", np.geomspace(2500, 50, 10)), ("one large", [4000] + [150] * 9)):
-        chosen, classes = labelled.with_sizes(images, digits, [*map(int, sizes)])
-        yield labelled.Case("unbalanced", name, labelled.pixel_rows(chosen), classes, "euclidean")
-    X, classes = labelled.dinov2(data, "coreldb")
-    by_size = pd.Series(classes).value_counts().index
-    for name, sizes in (("zipf", 550 / np.arange(1, 31)), ("two large", [550, 500] + [10] * 18)):
-        kept = zip(by_size, sizes, strict=False)
-        rows = np.concatenate([np.flatnonzero(classes == each)[: int(size)] for each, size in kept])
-        yield labelled.Case("unbalanced", name, X[rows], classes[rows], "cosine")
+def scores(case, seed):
+    for k, variants in ((case.k, WITH_K), (None, WITHOUT_K)):
+        for variant, changes in variants.items():
+            labels = cluster(case.X, k, case.metric, seed, **changes)
+            ari = adjusted_rand_score(case.truth, labels)
+            yield "given" if k else "unknown", variant, case.group, seed, ari
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     labelled.add_folders(parser)
-    parser.add_argument("--results", nargs="+", type=Path, default=[])
-    parser.add_argument("--seeds", type=int, default=3)
-    options, records = parser.parse_args(), []
-    sources = labelled.suite(options.data, options.fashion), unbalanced(options.data)
-    for case in chain(*sources, *map(labelled.hand_made, options.results)):
-        for variant in VARIANTS:
-            for seed in range(options.seeds):
-                labels = cluster(variant, case.X, case.k, case.metric, seed)
-                records.append((variant, case.group, adjusted_rand_score(case.truth, labels)))
-    table = pd.DataFrame(records, columns=["variant", "group", "ari"])
-    print(table.pivot_table("ari", "variant", "group", sort=False).to_markdown(floatfmt=".3f"))
+    labelled.add_results(parser)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--largest", type=int, default=3500)
+    options = parser.parse_args()
+    real = labelled.development(options.data, options.fashion, options.results)
+    real = [case for case in real if len(case.X) <= options.largest]
+    runs = [(case, seed) for seed in range(options.seeds) for case in real] + [
+        (labelled.Case("made up", name, *make(seed), "l1"), seed)
+        for seed in range(options.seeds)
+        for name, make in cluster_count.CASES.items()
+    ]
+    found = Parallel(-1)(delayed(lambda *run: [*scores(*run)])(*run) for run in runs)
+    table = pd.DataFrame(
+        [row for rows in found for row in rows], columns=["k", "variant", "group", "seed", "ari"]
+    )
+    table["group"] = np.where(table["group"].isin(labelled.CUTS), "uneven cuts", table["group"])
+    means = table.pivot_table("ari", ["k", "variant"], "group", sort=False)
+    print(means.reset_index().to_markdown(index=False, floatfmt=".3f"))
 
 
 if __name__ == "__main__":

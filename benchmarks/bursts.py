@@ -16,8 +16,8 @@ from sklearn.metrics import adjusted_rand_score
 from hscbench import describe, read_image
 
 CLASSES, FEATURES, LEAST_SIDE = 10, ("color", "ehd"), 0.75
-SEEDS = range(3)
-VARIANTS = {"": "the whole method", ", no folding": "no folding of bursts"}
+SEEDS = range(5)
+VARIANTS = {"": {}, ", no folding": {"leak": -1}}
 # The photos that have a burst, and the images in each.
 CASES = ((0, 1), (1000, 10), (100, 20), (50, 100), (5, 40))
 
@@ -36,8 +36,8 @@ def scores(photos: list[np.ndarray], truth: np.ndarray, bursts: int, size: int) 
     found = {}
     for feature in FEATURES:
         X = np.stack([describe(image, feature) for image in images])
-        for suffix, variant in VARIANTS.items():
-            runs = [cluster(variant, X, CLASSES, "l1", seed)[: len(photos)] for seed in SEEDS]
+        for suffix, changes in VARIANTS.items():
+            runs = [cluster(X, CLASSES, "l1", seed, **changes)[: len(photos)] for seed in SEEDS]
             found[feature + suffix] = np.mean([adjusted_rand_score(truth, run) for run in runs])
     return found
 

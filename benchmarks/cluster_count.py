@@ -29,6 +29,13 @@ def copies(seed):
     return make_blobs([300] * 3 + [200] * 2, 32, cluster_std=[1, 1, 1, 0, 0], random_state=seed)
 
 
+def outliers(seed):
+    """One blob and four far points, each a class."""
+    X, _ = separated([1000], 2 ** (seed % 6 + 1), seed)
+    far = X[0] + 100 * np.random.default_rng(seed).normal(size=(4, X.shape[1]))
+    return np.vstack([X, far]), np.append(np.zeros(1000, int), [1, 2, 3, 4])
+
+
 CASES = {
     "1,000 and 9 × 10, far apart": partial(separated, [1000] + [10] * 9, 32),
     "100 × 4, far apart": partial(separated, [4] * 100, 32),
@@ -38,6 +45,7 @@ CASES = {
     "One blob of 200 in 384 dimensions": partial(separated, [200], 384),
     "One blob of 2,000 in 2 dimensions": partial(separated, [2000], 2),
     "One blob of 2,000 in 1 dimension": partial(separated, [2000], 1),
+    "One blob and four far outliers": outliers,
     "Two rings": lambda seed: make_circles(1000, noise=0.05, factor=0.5, random_state=seed),
     "Two moons": lambda seed: make_moons(1000, noise=0.07, random_state=seed),
 }

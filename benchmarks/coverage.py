@@ -55,9 +55,9 @@ POPULATIONS = {
 }
 
 
-def run_once(population, number):
+def run_once(population, number, names):
     """For each method, its ARI on the whole collection and then on each half."""
-    draw, classes, names = POPULATIONS[population]
+    draw, classes, _ = POPULATIONS[population]
     X, truth = draw(np.random.default_rng([1, number]))
     found = []
     for name in names:
@@ -81,12 +81,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--collections", type=int, default=300)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--only", nargs="+", help="methods")
     given = parser.parse_args()
     print("| Population | Method or difference | True value | 10 halves, % | 5 halves, % |")
     print("|---|---|--:|--:|--:|")
-    for population, (_, _, names) in POPULATIONS.items():
+    for population, (_, _, usual) in POPULATIONS.items():
+        names = [name for name in usual if name in (given.only or usual)]
+        if not names:
+            continue
         runs = Parallel(given.jobs)(
-            delayed(run_once)(population, i) for i in range(given.collections)
+            delayed(run_once)(population, i, names) for i in range(given.collections)
         )
         cases = dict(zip(names, np.swapaxes(runs, 0, 1), strict=True))
         cases |= {f"{a} − {b}": cases[a] - cases[b] for a, b in combinations(names, 2)}

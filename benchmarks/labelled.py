@@ -1,14 +1,15 @@
 """The labelled matrices that the benchmarks of `hsc_plus` share.
 
 The data folder holds `mnist/` (IDX files), `coil20.tar.gz` and `orl.tar.gz` (class folders), and
-`dinov2/<name>.npz` (`features` and `labels`) for cifar10, cifar100, cifar100_long_tail, coreldb
-and orl. A results folder is a run's: `features/<name>.npy`, and `images.csv` with its labels.
+`dinov2/<name>.npz` (`features` and `labels`) for caltech101, cifar10, cifar100, cifar100_long_tail,
+coreldb, omniglot and orl. A results folder is a run's: `features/<name>.npy`, and `images.csv` with
+its labels.
 """
 
 import argparse
 import gzip
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +24,14 @@ from hscbench.datasets.mnist import read_idx
 from hscbench.features.registry import FEATURES
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
-HAND_MADE = ["ehd", "invariant", "relational", "tamura", "fused"]
+HAND_MADE = ["ehd", "invariant", "relational", "tamura", "color", "lbp", "fused"]
+SMALLEST_CLASS = 4
+# The most classes in each cut, and their sizes as shares of the largest.
+CUTS = {
+    "one dominant": (7, lambda k: np.where(np.arange(k) < 1, 1, 1 / 15)),
+    "three large": (15, lambda k: np.where(np.arange(k) < 3, 1, 1 / 10)),
+    "long tail": (30, lambda k: np.geomspace(1, 1 / 30, k)),
+}
 
 
 class Case(NamedTuple):
@@ -41,6 +49,12 @@ class Case(NamedTuple):
 def add_folders(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, help="see labelled.py")
     parser.add_argument("fashion", type=Path, help="the folder of Fashion-MNIST's IDX files")
+
+
+def add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--results", nargs="+", type=Path, default=[], help="for hand-made features"
+    )
 
 
 def idx_images(folder: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -82,7 +96,7 @@ def classes_of(results: Path) -> np.ndarray:
 
 
 def suite(data: Path, fashion: Path) -> Iterator[Case]:
-    """The development set."""
+    """The ten standard cases."""
     with np.load(REFERENCE / "features" / "dinov2.npz") as arrays:
         [wang] = arrays.values()
     yield Case("suite", "DINOv2: Wang", wang, classes_of(REFERENCE), "cosine")
@@ -96,10 +110,36 @@ def suite(data: Path, fashion: Path) -> Iterator[Case]:
         yield Case("suite", f"Pixels: {name}", pixel_rows(images), classes, "euclidean")
 
 
+def wider(data: Path, fashion: Path) -> Iterator[Case]:
+    """Classes of 8 to 321 images, and many classes of 20."""
+    for name in ("caltech101", "omniglot"):
+        yield Case("wider", f"DINOv2: {name}", *dinov2(data, name), "cosine")
+
+
+def uneven_cuts(whole: Iterable[Case], draw: int) -> Iterator[Case]:
+    """Three uneven parts of each collection, of random classes. The largest of them stays whole."""
+    for case in whole:
+        names, counts = np.unique(case.truth, return_counts=True)
+        for place, (title, (most, shares_of)) in enumerate(CUTS.items()):
+            rng = np.random.default_rng([draw, place])
+            chosen = rng.permutation(len(names))[:most]
+            chosen = chosen[np.argsort(-counts[chosen], kind="stable")]
+            sizes = (counts[chosen[0]] * shares_of(len(chosen))).astype(int).clip(SMALLEST_CLASS)
+            rows = np.concatenate(
+                [
+                    rng.permutation(np.flatnonzero(case.truth == names[each]))[:size]
+                    for each, size in zip(chosen, sizes, strict=True)
+                ]
+            )
+            yield Case(title, f"{case.name}, {draw}", case.X[rows], case.truth[rows], case.metric)
+
+
 def hand_made(results: Path, features: list[str] = HAND_MADE) -> Iterator[Case]:
     for name in features:
         X = np.load(results / "features" / f"{name}.npy")
-        yield Case(results.name, name, X, classes_of(results), FEATURES[name].metric)
+        yield Case(
+            "hand-made", f"{name}: {results.name}", X, classes_of(results), FEATURES[name].metric
+        )
 
 
 def with_sizes(
@@ -112,7 +152,31 @@ def with_sizes(
     return X[np.concatenate(rows)], classes[np.concatenate(rows)]
 
 
-def checks(data: Path, fashion: Path) -> Iterator[Case]:
+def development(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
+    """The development set: whole collections, and two draws of their uneven cuts."""
+    yield from suite(data, fashion)
+    yield from wider(data, fashion)
+    for folder in results:
+        yield from hand_made(folder, HAND_MADE if folder.name == "wang" else ["ehd", "fused"])
+    for draw in range(2):
+        yield from uneven_cuts(collections(data, fashion, results), draw)
+
+
+def fresh(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
+    """A draw of the uneven cuts that informed no choice. Draws 0 to 3 did."""
+    for case in uneven_cuts(collections(data, fashion, results), draw=4):
+        yield case._replace(group=f"fresh: {case.group}")
+
+
+def collections(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
+    """Each whole collection, under each kind of feature that it has here."""
+    yield from (case for case in suite(data, fashion) if "long_tail" not in case.name)
+    yield from wider(data, fashion)
+    for folder in results:
+        yield from hand_made(folder, ["fused"])
+
+
+def checks(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
     """Cases on which no constant was chosen."""
 
     def tail(largest: int, smallest: int, count: int) -> list[int]:

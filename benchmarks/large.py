@@ -1,6 +1,7 @@
 """Time `HSCPlus`, the search for neighbours and `pairwise` on large inputs, beside their peers.
 
-    python benchmarks/large.py DATA FASHION --only evoc neighbours pairwise
+    python benchmarks/large.py DATA FASHION --only evoc neighbours pairwise many_clusters
+    python benchmarks/large.py DATA FASHION --only million_neighbours
     python benchmarks/large.py DATA FASHION --only million
 
 Both sides may use every core, and compiling is not counted. Run `million` alone, since it reports
@@ -18,11 +19,12 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
 from hscbench import HSCPlus, nearest_neighbours, pairwise
-from hscbench.clustering.hsc_plus._views import NEIGHBOURS, SAMPLE, MetricView
+from hscbench.clustering.hsc_plus._space import Space
+from hscbench.clustering.hsc_plus.design import Design
 from hscbench.clustering.peers._library import without_noise
 from hscbench.support.parallel import thread_count
 
-WARM_UP, PROBES = 13_000, 1000
+WARM_UP, PROBES, NEIGHBOURS = 13_000, 1000, Design.neighbours
 
 
 def timed(work):
@@ -66,11 +68,12 @@ def recall(X: np.ndarray, found: np.ndarray) -> float:
 
 
 def reduced(X: np.ndarray) -> np.ndarray:
-    return MetricView.fit(X, X[:SAMPLE], "euclidean").transform(X, np.arange(len(X)))
+    return Space(X, Design()).embed(X)
 
 
-def neighbours(options):
+def searches():
     import faiss
+    import pipnn
     from pynndescent import NNDescent
 
     def by_faiss(recipe, X, **settings):
@@ -81,18 +84,25 @@ def neighbours(options):
         index.add(X)
         return index.search(X, NEIGHBOURS + 1)[1]
 
-    methods = {
+    return {
         "ours": lambda X: nearest_neighbours(X, NEIGHBOURS, "euclidean", exact=False)[0],
+        "pipnn": lambda X: pipnn.self_knn_graph(X, n_neighbors=NEIGHBOURS)[0],
+        "pynndescent": lambda X: NNDescent(X, n_neighbors=NEIGHBOURS + 1).neighbor_graph[0],
         "faiss IVF, 6 cells": partial(by_faiss, "IVF{cells},Flat", nprobe=6),
         "faiss HNSW16": partial(by_faiss, "HNSW16"),
-        "pynndescent": lambda X: NNDescent(X, n_neighbors=NEIGHBOURS + 1).neighbor_graph[0],
     }
+
+
+def search_times(name, X, methods):
+    for method, search in methods:
+        search(X[:WARM_UP])
+        found, times = timed(partial(search, X))
+        yield {"case": name, "method": method, **times, "recall": recall(X, found)}
+
+
+def neighbours(options):
     for name, X, _ in pixel_sets(options):
-        X = reduced(X)
-        for method, search in methods.items():
-            search(X[:WARM_UP])
-            found, times = timed(partial(search, X))
-            yield {"case": name, "method": method, **times, "recall": recall(X, found)}
+        yield from search_times(name, reduced(X), searches().items())
 
 
 def distances(options):
@@ -112,10 +122,9 @@ def distances(options):
         yield {"case": metric, "method": method, **min(runs, key=lambda run: run["seconds"])}
 
 
-def million(options):
-    """100 overlapping Gaussian classes, of 2,000 to 30,000 rows, with a decaying spectrum."""
-    rng, n, dimensions, k = np.random.default_rng(0), 10**6, 384, 100
-    shares = np.geomspace(1, 15, k)
+def gaussian_classes(n, dimensions, k):
+    """Overlapping classes, the largest 15 times the smallest, with a decaying spectrum."""
+    rng, shares = np.random.default_rng(0), np.geomspace(1, 15, k)
     classes = rng.choice(k, n, p=shares / shares.sum())
     spreads = (np.arange(1, dimensions + 1) ** -0.5).astype(np.float32)
     centres = 0.6 * rng.standard_normal((k, dimensions), np.float32)
@@ -123,28 +132,45 @@ def million(options):
     for top in range(0, n, 10_000):
         X[top : top + 10_000] += centres[classes[top : top + 10_000]]
     X *= spreads
-    HSCPlus(k, "euclidean").fit(X[:WARM_UP])
-    labels, times = timed(lambda: HSCPlus(k, "euclidean").fit_predict(X))
+    return X, classes
+
+
+def many_clusters(options):
+    X, _ = gaussian_classes(100_000, 32, 100)
+    HSCPlus(10, "euclidean").fit(X[:WARM_UP])
+    for k in (10, 5000):
+        times = timed(partial(HSCPlus(k, "euclidean").fit, X))[1]
+        yield {"case": "100,000 × 32", "method": f"HSCPlus, k = {k}", **times}
+
+
+def million(options):
+    X, classes = gaussian_classes(10**6, 384, 100)
+    HSCPlus(100, "euclidean").fit(X[:WARM_UP])
+    labels, times = timed(lambda: HSCPlus(100, "euclidean").fit_predict(X))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     scores = {"ARI": adjusted_rand_score(classes, labels), "peak GB, with the input": peak}
-    X = reduced(X)
-    found = nearest_neighbours(X, NEIGHBOURS + 1, "euclidean", X[:PROBES], exact=False)[0]
-    yield {
-        "case": "1,000,000 × 384",
-        "method": "HSCPlus",
-        **times,
-        **scores,
-        "recall": recall(X, found),
-    }
+    yield {"case": "1,000,000 × 384", "method": "HSCPlus", **times, **scores}
 
 
-PARTS = {"evoc": evoc, "neighbours": neighbours, "pairwise": distances, "million": million}
+def million_neighbours(options):
+    X = reduced(gaussian_classes(10**6, 384, 100)[0])
+    yield from search_times("1,000,000 × 129", X, [*searches().items()][:3])
+
+
+PARTS = {
+    "evoc": evoc,
+    "neighbours": neighbours,
+    "pairwise": distances,
+    "many_clusters": many_clusters,
+    "million": million,
+    "million_neighbours": million_neighbours,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     labelled.add_folders(parser)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS)[:-1])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS)[:-2])
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     print(f"Cores: {thread_count()}")

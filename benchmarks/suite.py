@@ -1,6 +1,6 @@
 """The ARI of `hsc_plus` beside its peers, with k given and without.
 
-    python benchmarks/suite.py DATA FASHION --results results/wang results/coreldb
+    python benchmarks/suite.py DATA FASHION --results results/wang results/corel5k results/coreldb
 
 Each fit is added to `--store` as it ends, and one that is there already is not run again. After a
 change to a method, pass `--again hsc_plus`.
@@ -25,7 +25,6 @@ METHODS = {
     "given": [
         "hsc_plus",
         "kmeans",
-        "umap_ward",
         "umap_kmeans",
         "leiden",
         "finch",
@@ -34,6 +33,7 @@ METHODS = {
     ],
     "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan", "infomap"],
 }
+GROUPS = ["development", "fresh", "checks"]
 KEY = ["group", "case", "k", "method", "seed"]
 
 
@@ -76,25 +76,24 @@ def run(cases, store: Path, seeds: int, methods: list[str]) -> None:
 
 
 def report(rows: pd.DataFrame) -> None:
-    for (group, k), part in rows.groupby(["group", "k"], sort=False):
-        table = part.pivot_table("ari", "case", "method", sort=False)
+    for k, part in rows.groupby("k"):
+        table = part.pivot_table("ari", ["group", "case"], "method", sort=False)
         table = table[[name for name in METHODS[k] if name in table]]
-        table.loc["Mean"] = table.mean(skipna=False)
+        table["best peer"] = table.drop(columns="hsc_plus").max(axis=1)
+        means = table.groupby("group", sort=False).mean(skipna=False)
         if k == "unknown":
-            table["its k"] = part[part["method"] == "hsc_plus"].groupby("case")["clusters"].median()
-        print(f"\n{group}, k {k}\n\n{table.to_markdown(floatfmt='.3f')}")
+            counts = part[part["method"] == "hsc_plus"].groupby(["group", "case"])["clusters"]
+            table["least k"], table["most k"] = counts.min(), counts.max()
+        for each in (table, means):
+            print(f"\nk {k}\n\n{each.reset_index().to_markdown(index=False, floatfmt='.3f')}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     labelled.add_folders(parser)
     everyone = sorted({*chain(*METHODS.values())})
-    parser.add_argument(
-        "--groups", nargs="*", choices=["suite", "checks"], default=["suite", "checks"]
-    )
-    parser.add_argument(
-        "--results", nargs="+", type=Path, default=[], help="for hand-made features"
-    )
+    parser.add_argument("--groups", nargs="*", choices=GROUPS, default=GROUPS)
+    labelled.add_results(parser)
     parser.add_argument("--methods", nargs="+", choices=everyone, default=everyone)
     parser.add_argument("--again", nargs="+", choices=everyone, default=[])
     parser.add_argument("--seeds", type=int, default=3)
@@ -103,8 +102,8 @@ def main() -> None:
     store = options.store
     rows = pd.read_csv(store) if store.exists() else pd.DataFrame(columns=[*KEY, "ari", "clusters"])
     rows[~rows["method"].isin(options.again)].to_csv(store, index=False)
-    sources = [getattr(labelled, group)(options.data, options.fashion) for group in options.groups]
-    cases = chain(*sources, *map(labelled.hand_made, options.results))
+    folders = options.data, options.fashion, options.results
+    cases = chain(*(getattr(labelled, group)(*folders) for group in options.groups))
     run(cases, store, options.seeds, options.methods)
     report(pd.read_csv(store))
 

@@ -6,20 +6,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image
-from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage
+from scipy.cluster.hierarchy import cut_tree as scipy_cut
+from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist
 from sklearn.datasets import load_digits, make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
 from hscbench import HSCPlus, InputError, describe, read_image
-from hscbench.clustering.hsc_plus._bursts import fold_bursts
-from hscbench.clustering.hsc_plus._graph import Graph, neighbour_graph
-from hscbench.clustering.hsc_plus._leiden import Penalty, leiden, loss
-from hscbench.clustering.hsc_plus._views import are_histograms
+from hscbench.clustering.hsc_plus._communities import border
+from hscbench.clustering.hsc_plus._graph import Graph, neighbour_edges
+from hscbench.clustering.hsc_plus._leiden import leiden, loss
+from hscbench.clustering.hsc_plus._linkage import cut_tree, merges
+from hscbench.clustering.hsc_plus._space import are_histograms
+from hscbench.clustering.hsc_plus.design import Design
+from hscbench.clustering.hsc_plus.stages import partition
 from hscbench.distances import nearest_neighbours, neighbours
 from hscbench.distances.registry import METRICS
+from hscbench.features.stored import read_stored
+from hscbench.planning.paths import REFERENCE
 
 
 def blobs(sizes, dimensions=12, spread=1.0, seed=0):
@@ -169,27 +176,25 @@ def partitions(n):
     return [[*rest, label] for rest in partitions(n - 1) for label in range(max(rest) + 2)]
 
 
-@pytest.mark.parametrize("penalty", [Penalty(1.0), Penalty(1.5, 1), Penalty(4.0, 3)])
+@pytest.mark.parametrize("resolution", [0.3, 1.0, 2.0])
 @pytest.mark.parametrize("seed", range(3))
-def test_leiden_finds_the_least_loss_of_a_small_graph(penalty, seed):
+def test_leiden_finds_the_least_loss_of_a_small_graph(resolution, seed):
     rng = np.random.default_rng(seed)
     weights = np.triu(rng.random((7, 7), np.float32) ** 6, 1)
     graph = Graph(csr_array(weights + weights.T))
-    edges, power = graph.edges.toarray(), 1 + 0.5**penalty.roots
+    edges = graph.edges.toarray()
 
     def plain_loss(labels):
         between = edges[np.not_equal.outer(labels, labels)].sum()
-        return (
-            between + penalty.resolution * (np.bincount(labels, edges.sum(axis=1)) ** power).sum()
-        )
+        return between + resolution * (np.bincount(labels, edges.sum(axis=1)) ** 2).sum()
 
-    found = min(loss(graph, leiden(graph, penalty, rng, passes=2), penalty) for _ in range(5))
+    found = min(loss(graph, leiden(graph, resolution, rng, passes=2), resolution) for _ in range(5))
     assert found == pytest.approx(min(map(plain_loss, partitions(7))), rel=1e-5)
 
 
 def test_the_graph_is_symmetric_and_keeps_components_apart():
     X, y = blobs([50, 10])
-    edges = neighbour_graph([nearest_neighbours(X, 30)], [1], y).edges.toarray()
+    edges = Graph(neighbour_edges(nearest_neighbours(X, 30), y, Design())).edges.toarray()
     assert np.array_equal(edges, edges.T) and edges.sum() == pytest.approx(1)
     assert not edges[np.not_equal.outer(y, y)].any()
 
@@ -311,7 +316,7 @@ def test_a_few_bursts_are_folded_and_nothing_else():
     photos, _ = blobs([200] * 5, dimensions=30, spread=7)
     X, shown = with_bursts(photos, np.resize([30] + [1] * 399, len(photos)))
     order = np.random.default_rng(0).permutation(len(X))
-    assert ari(shown[order], fold_bursts(X[order], "l1", 5)[1]) == 1
+    assert ari(shown[order], partition(X[order], 5, "l1", 0, Design()).node_of) == 1
 
 
 def test_real_crops_are_grouped_like_their_photos(real_data):
@@ -322,7 +327,7 @@ def test_real_crops_are_grouped_like_their_photos(real_data):
         small = np.asarray(Image.fromarray(photo).reduce(3))
         for top, left, bottom, right in rng.integers(0, 12, (crops, 4)):
             X.append(describe(small[top : -1 - bottom, left : -1 - right].copy(), "color"))
-    of_photos, of_crops = HSCPlus(5).fit_predict(X[::crops]), HSCPlus(5).fit_predict(X)
+    of_photos, of_crops = HSCPlus(10).fit_predict(X[::crops]), HSCPlus(10).fit_predict(X)
     assert ari(of_photos, of_crops[::crops]) > 0.5
 
 
@@ -353,3 +358,54 @@ def test_one_distant_class_does_not_hide_the_others(digits):
 def test_an_offset_changes_nothing(metric, offset):
     X = np.random.default_rng(0).normal(size=(300, 8)) + 3 * np.eye(8)[np.arange(300) % 4]
     assert np.array_equal(*(HSCPlus(4, metric).fit_predict(rows) for rows in (X, X + offset)))
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 8, 64])
+def test_far_outliers_take_the_clusters_that_one_blob_has_no_use_for(dimensions):
+    X, _ = blobs([500], dimensions)
+    far = 200 * np.array([[1], [-1], [3], [-3]]) * np.ones(dimensions)
+    labels = HSCPlus(5).fit_predict(np.vstack([X, far]))
+    assert np.bincount(labels).tolist() == [500, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_blob_on_a_line_is_one_cluster(seed):
+    assert HSCPlus().fit(blobs([1000], 1, seed=seed)[0]).n_clusters_ == 1
+
+
+@pytest.mark.parametrize("ward", [False, True])
+@given(st.integers(2, 40), st.integers(1, 5), st.integers(0, 1000), st.data())
+def test_the_linkages_are_scipys(ward, n, dimensions, seed, data):
+    X, k = np.random.default_rng(seed).normal(size=(n, dimensions)), data.draw(st.integers(1, n))
+    tree = linkage(X, "ward") if ward else linkage(pdist(X, "sqeuclidean"), "average")
+    found = cut_tree(merges(X, np.ones(n) if ward else None), k)
+    assert ari(scipy_cut(tree, k).ravel(), found) == 1
+
+
+def test_the_border_of_two_triangles_joined_by_an_edge():
+    edges = np.kron(np.eye(2), 1 - np.eye(3))
+    edges[2, 3] = edges[3, 2] = 1
+    # Each half has 1/2 of the volume, and 1/14 leaves it.
+    assert border(Graph(csr_array(edges)), np.repeat([0, 1], 3)) == pytest.approx(1 / 14)
+
+
+def real_vectors(real_data, name):
+    with np.load(real_data / "data" / "dinov2" / f"{name}.npz") as arrays:
+        return arrays["features"].astype(np.float32), arrays["labels"]
+
+
+@pytest.mark.parametrize(("name", "least"), [("caltech101", 0.72), ("omniglot", 0.45)])
+def test_uneven_classes_are_merged_and_even_ones_are_not(real_data, name, least):
+    X, y = real_vectors(real_data, name)  # the other way scores 0.55, and 0.25
+    assert ari(y, HSCPlus(len(set(y)), "cosine").fit_predict(X)) > least
+
+
+def test_weak_features_are_no_single_blob():
+    X = read_stored(REFERENCE, "ehd")[:, :20]
+    assert HSCPlus().fit(X).n_clusters_ > 3
+
+
+def test_coarsening_goes_on_where_hubs_leave_many_nodes_alone():
+    X = np.random.default_rng(0).normal(size=(6000, 32)) * np.arange(1, 33) ** -0.5
+    nodes = partition(X, 10, "euclidean", 0, Design(most_leaves=200)).nodes
+    assert 10 <= len(nodes.leaves(10)[0]) <= 200

@@ -16,7 +16,7 @@ from hscbench.support.jit import kernel
 from hscbench.support.parallel import thread_map
 from hscbench.support.strips import map_strips
 
-VISITS = 5  # the cells that a query visits, of about √n
+VISITS, VISITS_POWER = 5, 0.15  # of about √n cells, a query visits so many, or n to this power
 TRAINING_ROWS, TRAINING_ROUNDS = 32, 3  # of k-means; the rows are for each cell
 QUERIES_AT_ONCE = 2048
 TILE_HEIGHT = 64
@@ -47,7 +47,8 @@ def search_near_cells(
     """Nearly the same, from a few cells. With `own_rows`, query i is row i, and skips itself."""
     dtype = queries.rows.dtype.type
     centres = _centres(X, metric, dtype)
-    visits, _ = search_everywhere(centres, queries, min(VISITS, len(centres)), metric)
+    wanted = max(VISITS, round(len(X) ** VISITS_POWER))
+    visits, _ = search_everywhere(centres, queries, min(wanted, len(centres)), metric)
     homes = visits if own_rows else search_everywhere(centres, pack(X, metric, dtype), 1, metric)[0]
     cells = _lay_out(X, homes[:, 0], len(centres), metric, queries)
     # A query whose cells hold too few rows, as an outlier's may, visits them all.

@@ -40,7 +40,7 @@ def nearest_neighbours(
         One of `pairwise`'s.
     queries : array-like of shape (m, d), optional
     exact : bool, default=True
-        If False and n is over 12,000, only about 5√n rows are tried for each list. A few true
+        If False and n is over 12,000, only 5√n to 8√n rows are tried for each list. A few true
         neighbours are then missed, but the distances given are still true.
 
     Returns

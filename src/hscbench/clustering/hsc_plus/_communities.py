@@ -1,156 +1,95 @@
-"""The search among resolutions: for one that gives k clusters, or for the best of all."""
+"""Stage 4: k communities, or more of them merged down to k, whichever the graph bears out."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 from operator import call
-from typing import Any
 
 import numpy as np
-from scipy.special import entr
+from scipy.sparse import csr_array
 
 from hscbench.clustering.hsc_plus._graph import Graph
-from hscbench.clustering.hsc_plus._leiden import (
-    KEEPING_ALL,
-    WITHIN_PARENTS,
-    Penalty,
-    cost,
-    leiden,
-    loss,
-    move_nodes,
-)
-from hscbench.clustering.hsc_plus._silhouette import Silhouette
-from hscbench.support.groups import without_gaps
+from hscbench.clustering.hsc_plus._leiden import KEEPING_ALL, leiden, loss, move_nodes
+from hscbench.clustering.hsc_plus._linkage import cut_tree, merges
+from hscbench.clustering.hsc_plus._nodes import Nodes
+from hscbench.support.groups import group_sums
+from hscbench.support.linear_algebra import unit_rows
 from hscbench.support.parallel import thread_map
 
-MOST_NODES = 2500  # the search runs on a graph of about so many groups, or fewer
-NODES_PER_CLUSTER = 12  # unless that leaves too few for a cluster
-GROUP_VOLUME = 20  # in nodes; a round of grouping stays well below it
-ROOTS = (0, 1, 3)  # of `Penalty`; the more, the larger a class may be beside the others
-CLEARER = 0.02  # in silhouette, for the second to win
-MUCH_CHEAPER, LARGE_CUT = (0.5, 0.7), 0.1  # for the third, if the first cuts nothing, or so much
-PASSES = 2
 CLOSE_ENOUGH = 1.1  # two resolutions
-STEPS_TO_COMPARE, STEPS_TO_COUNT = 2, 4  # of smoothing
-LEAST_RESOLUTION, RUNG = 0.35, math.sqrt(2)  # a lower one lets a distant class hide all others
-AS_GOOD = 0.04  # of the way from the best silhouette to 0 or 1; the coarsest so near wins
-HOPELESS = 0.7  # of the best silhouette so far; finer partitions are then not tried
-
-type Found = tuple[np.ndarray, Penalty]  # labels, and the penalty at which they were found
 
 
-def coarsen(graph: Graph, n_clusters: int, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
-    """The graph between small groups of closely joined nodes, and each node's group."""
-    groups = np.arange(len(graph))
-    while len(graph) > max(MOST_NODES, NODES_PER_CLUSTER * n_clusters):
-        penalty = Penalty(len(graph) / GROUP_VOLUME)
-        joined = move_nodes(graph, np.zeros(len(graph), np.intp), penalty, rng, WITHIN_PARENTS)
-        if not n_clusters <= joined.max() + 1 <= 0.8 * len(graph):
-            break
-        graph, groups = graph.contract(joined), joined[groups]
-    return graph, groups
+def k_clusters(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Modularity cuts a large class in pieces. Where merging mends that, borders are thinner."""
+    alone = np.arange(len(nodes.graph))
+    if len(alone) < nodes.design.smallest * k:  # ranks say too little, so distances decide
+        return _Merger(nodes, alone)(alone, k)
+    first, second = rng.spawn(2)
+    ways = partial(_even, nodes, k, first), partial(_merged, nodes, k, second)
+    even, merged = thread_map(call, ways)
+    thinner = border(nodes.graph, merged) < nodes.design.saving * border(nodes.graph, even)
+    return merged if thinner else even
 
 
-def communities(
-    graph: Graph,
-    coarse: Graph,
-    groups: np.ndarray,
-    learnt: np.ndarray,
-    n_clusters: int | None,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Each node's cluster. The graph has fewer pieces than `n_clusters`."""
-    if n_clusters is None:
-        labels, penalty = _best_of_all(
-            coarse, Silhouette(graph, learnt, groups, STEPS_TO_COUNT), rng
-        )
-    else:
-        # Smoothing is work for a thread that would wait for the last of the three searches.
-        tasks: list[Callable[[], Any]] = [
-            partial(_with_count, coarse, n_clusters, roots, each)
-            for roots, each in zip(ROOTS, rng.spawn(len(ROOTS)), strict=True)
-        ]
-        tasks.append(partial(Silhouette, graph, learnt, groups, STEPS_TO_COMPARE))
-        labels, penalty = _choose(coarse, *thread_map(call, tasks))
-    return move_nodes(graph, labels[groups], penalty, rng, KEEPING_ALL)
+def border(graph: Graph, labels: np.ndarray) -> float:
+    """The expected weight that leaves a random image's cluster.
 
-
-def _choose(
-    graph: Graph, even: Found, uneven: Found, skewed: Found, silhouette: Silhouette
-) -> Found:
-    """Clusters of even sizes, unless uneven ones are plainly better."""
-    # Where even clusters cut little already, it takes more to believe that they are wrong.
-    much_cheaper = np.interp(loss(graph, even[0], Penalty(0.0)), (0, LARGE_CUT), MUCH_CHEAPER)
-    if _relative_cut(graph, skewed[0]) < much_cheaper * _relative_cut(graph, even[0]):
-        return skewed
-    return uneven if silhouette(uneven[0]) > silhouette(even[0]) + CLEARER else even
-
-
-def _relative_cut(graph: Graph, labels: np.ndarray) -> float:
-    """The weight between clusters, over the entropy of their volumes.
-
-    Splitting off scraps always cuts little, but it also says little.
+    A cut through a large class counts much, as it does in the ARI, and one around a small class
+    little. Unlike the plain cut, it seldom falls when scraps are split from one giant cluster.
     """
-    return loss(graph, labels, Penalty(0.0)) / (entr(np.bincount(labels, graph.volumes)).sum() or 1)
+    return float(graph.leaving(labels) @ np.bincount(labels, graph.volumes)[labels])
 
 
-def _with_count(graph: Graph, n_clusters: int, roots: int, rng: np.random.Generator) -> Found:
-    """Bisect for the least resolution that gives enough clusters, and merge any that are over."""
-    low, high = 0.0, math.inf
-    resolution = n_clusters ** (0.5**roots) / 12
-    too_few, enough = None, np.arange(len(graph))
-    while high > max(CLOSE_ENOUGH * low, 1e-9):
-        labels = leiden(graph, Penalty(resolution, roots), rng, passes=1)
-        if labels.max() + 1 >= n_clusters:
-            high, enough = resolution, labels
+def _even(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:
+    """The best of a few runs of Leiden, at a resolution that gives k communities."""
+    graph, groups = nodes.leaves(k)
+    first, resolution = _communities(graph, k, k + k // 50, rng)
+    starts, merge = [first, None, None][: nodes.design.restarts], _Merger(nodes, groups)
+    runs = [
+        move_nodes(graph, merge(labels, k), resolution, rng, KEEPING_ALL)
+        for labels in (first, *(leiden(graph, resolution, rng, 2, start) for start in starts))
+        if labels.max() + 1 >= k
+    ]
+    best = min(runs, key=lambda labels: loss(graph, labels, resolution))
+    return move_nodes(nodes.graph, best[groups], resolution, rng, KEEPING_ALL)
+
+
+def _merged(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:
+    """Several communities for each cluster, merged by average linkage."""
+    count = min(nodes.design.pieces * k, len(nodes.graph) // 2)
+    graph, groups = nodes.leaves(count)
+    labels = _Merger(nodes, groups)(_communities(graph, count, count + count // 5, rng)[0], k)
+    return move_nodes(nodes.graph, labels[groups], nodes.design.least_resolution, rng, KEEPING_ALL)
+
+
+def _communities(
+    graph: Graph, count: int, most: int, rng: np.random.Generator
+) -> tuple[np.ndarray, float]:
+    """From `count` to `most` communities if that can be, and the resolution that gave them."""
+    low, high, resolution, enough = 0.0, math.inf, count / 4, np.arange(len(graph))
+    while count < len(graph) and high > max(CLOSE_ENOUGH * low, 1 / len(graph) ** 2):
+        labels = leiden(graph, resolution, rng, passes=1)
+        found = labels.max() + 1
+        if found < count:
+            low = resolution
         else:
-            low, too_few = resolution, labels
-        if labels.max() + 1 == n_clusters:
+            high, enough = resolution, labels
+        if count <= found <= most:
             break
-        resolution = 2 * low if high == math.inf else math.sqrt(low * high) or high / 2
-    penalty = Penalty(high, roots)
-    tries = [
-        enough,
-        *(leiden(graph, penalty, rng, PASSES, start) for start in (enough, too_few, None)),
-    ]
-    merged = [
-        move_nodes(graph, merge_down(graph, labels, n_clusters, penalty), penalty, rng, KEEPING_ALL)
-        for labels in tries
-        if labels.max() + 1 >= n_clusters
-    ]
-    return min(merged, key=lambda labels: loss(graph, labels, penalty)), penalty
+        step = max(CLOSE_ENOUGH, count / found, found / count) ** 2
+        resolution = low * step if high == math.inf else math.sqrt(low * high) or high / step
+    return enough, min(high, resolution) if high == math.inf else high
 
 
-def merge_down(graph: Graph, labels: np.ndarray, n_clusters: int, penalty: Penalty) -> np.ndarray:
-    """Merge the two adjacent clusters whose union adds least to the loss, until enough are left."""
-    clusters = graph.contract(labels)
-    while len(clusters) > n_clusters:
-        a, b, weights = clusters.edge_list()
-        volumes, costs = clusters.volumes, cost(penalty, clusters.volumes)
-        best = (cost(penalty, volumes[a] + volumes[b]) - costs[a] - costs[b] - 2 * weights).argmin()
-        joined = np.arange(len(clusters))
-        joined[b[best]] = a[best]
-        joined = without_gaps(joined)
-        clusters, labels = clusters.contract(joined), joined[labels]
-    return labels
+class _Merger:
+    """Average linkage of communities' means, under the cosine if that is the metric."""
 
+    def __init__(self, nodes: Nodes, groups: np.ndarray) -> None:
+        members = csr_array((np.ones(len(groups), np.float32), (groups, nodes.stand_in)))
+        self.sums = members @ nodes.points[: members.shape[1]]
+        self.sizes, self.angular = np.bincount(groups), nodes.angular
 
-def _best_of_all(graph: Graph, silhouette: Silhouette, rng: np.random.Generator) -> Found:
-    """Climb a ladder of resolutions, two rungs at a time, and keep the best silhouette."""
-
-    def rung(penalty: Penalty, rng: np.random.Generator) -> tuple[float, np.ndarray, Penalty]:
-        labels = leiden(graph, penalty, rng, PASSES)
-        return silhouette(labels), labels, penalty
-
-    rungs: list[tuple[float, np.ndarray, Penalty]] = []
-    resolution = LEAST_RESOLUTION
-    while True:
-        penalties = Penalty(resolution), Penalty(resolution * RUNG)
-        rungs += thread_map(lambda each: rung(*each), zip(penalties, rng.spawn(2), strict=True))
-        best = max(score for score, _, _ in rungs)
-        score, labels, penalty = rungs[-1]
-        too_fine = labels.max() >= silhouette.sizes.sum() / 4 or penalty.resolution > len(graph) / 4
-        if too_fine or (labels.any() and score < HOPELESS * best):
-            enough = best - AS_GOOD * min(abs(best), abs(1 - best))
-            return next(each for each in rungs if each[0] >= enough)[1:]
-        resolution = penalty.resolution * RUNG
+    def __call__(self, labels: np.ndarray, k: int) -> np.ndarray:
+        if labels.max() + 1 == k:
+            return labels
+        means = group_sums(self.sums, labels) / np.bincount(labels, self.sizes)[:, None]
+        return cut_tree(merges(unit_rows(means) if self.angular else means), k)[labels]

@@ -1,19 +1,12 @@
-"""The sparse graph that `hsc_plus` works on, and the graphs between groups of its nodes."""
-
-from collections.abc import Sequence
-from functools import partial
+"""Stage 2: the sparse graph of neighbours, and the graphs between groups of its nodes."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from hscbench.clustering.hsc_plus._views import SAMPLE, Neighbours
+from hscbench.clustering.hsc_plus._space import Neighbours
+from hscbench.clustering.hsc_plus.design import Design
 from hscbench.support.jit import kernel
-from hscbench.support.parallel import thread_map
 from hscbench.support.strips import map_strips
-
-RANK_OFFSET = 2
-DISTANCE_DECAY = 3
-MUTUAL = 3  # how much more an edge counts if both ends list each other
 
 
 class Graph:
@@ -32,64 +25,38 @@ class Graph:
 
     def contract(self, groups: np.ndarray) -> Graph:
         """The graph between groups, with the weight inside each on its diagonal."""
-        return Graph(contract(self.edges, groups), np.bincount(groups, self.volumes))
+        edges, count, order = self.edges, groups.max() + 1, np.argsort(groups, kind="stable")
+        parts = _contract(edges.indptr, edges.indices, edges.data, groups, order, count)
+        return Graph(csr_array(parts, shape=(count, count)), np.bincount(groups, self.volumes))
 
-    def edge_list(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Both ends and the weight of each edge between different nodes, in both directions."""
-        edges = self.edges.tocoo()
-        between = edges.row != edges.col
-        return edges.row[between], edges.col[between], edges.data[between]
-
-    def walk(self, values: np.ndarray, steps: int) -> np.ndarray:
-        """Each node's mean of `values`, over the nodes at which a random walk from it ends."""
-        edges = self.edges
-        for _ in range(steps):
-            step = partial(_step, edges.indptr, edges.indices, edges.data, values)
-            values = map_strips(step, np.arange(len(self)), height=4096)
-        return values
-
-    def share_inside(self, labels: np.ndarray) -> np.ndarray:
-        """The share of each node's weight that lies in its own cluster; 1 if it has no edges."""
-        return _share_inside(self.edges.indptr, self.edges.indices, self.edges.data, labels)
+    def leaving(self, labels: np.ndarray) -> np.ndarray:
+        """Each node's weight to other clusters. The sum is the partition's cut."""
+        return _leaving(self.edges.indptr, self.edges.indices, self.edges.data, labels)
 
 
-def neighbour_graph(
-    lists: Sequence[Neighbours], shares: Sequence[float], components: np.ndarray
-) -> Graph:
-    """Edges from each view's lists of neighbours. None joins two components."""
-
-    def one_way(view: int) -> csr_array:
-        indices, distances = lists[view]
-        by_rank = rank_weights(distances)
-        weights = _with_mutual_bonus(indices.astype(np.int32), shares[view] * by_rank, MUTUAL)
-        if components.any():
-            weights *= components[indices] == components[:, None]
-        return from_lists(indices, weights)
-
-    first, *others = thread_map(one_way, range(len(lists)))
-    edges = sum(others, first)
-    return Graph(csr_array(edges + edges.T))
-
-
-def rank_weights(distances: np.ndarray) -> np.ndarray:
-    """The weight of a neighbour at each rank. It is the same for all rows, dense or sparse.
-
-    It falls faster where the typical distance grows fast with the rank: along a chain of poses,
-    or among small classes, only the first few neighbours can be trusted.
-    """
-    ranks = np.arange(distances.shape[1])
-    typical = np.median(distances[:SAMPLE], axis=0)
-    nearness = np.divide(
-        typical[:3].max(initial=0), typical, np.ones(len(ranks)), where=typical > 0
+def neighbour_edges(neighbours: Neighbours, components: np.ndarray, design: Design) -> csr_array:
+    """Edges that weigh by rank, the same for dense and sparse rows. None joins two components."""
+    indices, distances = neighbours
+    # Where distances grow fast with the rank, as along a chain of poses or among small classes,
+    # only the first few neighbours can be trusted.
+    typical = np.median(distances[: design.sample], axis=0)
+    closest = typical[: design.smallest - 1].max(initial=0)
+    nearness = np.divide(closest, typical, np.ones_like(typical), where=typical > 0)
+    by_rank = nearness.clip(0.05, 1) ** design.decay / (np.arange(len(typical)) + 2)
+    by_rank /= by_rank.sum()
+    weights = map_strips(
+        lambda rows: _weights(indices, rows, components, by_rank, design.mutual),
+        np.arange(len(indices)),
+        design.sample,
     )
-    weights = nearness.clip(0.05, 1) ** DISTANCE_DECAY / (RANK_OFFSET + ranks)
-    return (weights / weights.sum()).astype(np.float32)
+    edges = from_lists(indices, weights)
+    return csr_array(edges + edges.T)
 
 
 def from_lists(indices: np.ndarray, weights: np.ndarray) -> csr_array:
     """The matrix whose row i has these weights in the columns `indices[i]`."""
     n, count = indices.shape
-    starts = np.arange(n + 1, dtype=np.int32 if 4 * indices.size < 2**31 else np.int64) * count
+    starts = np.arange(n + 1, dtype=np.int32 if 2 * indices.size < 2**31 else np.int64) * count
     columns = indices.astype(starts.dtype).ravel()
     matrix = csr_array((weights.astype(np.float32).ravel(), columns, starts), shape=(n, n))
     matrix.eliminate_zeros()
@@ -97,25 +64,18 @@ def from_lists(indices: np.ndarray, weights: np.ndarray) -> csr_array:
 
 
 @kernel
-def _with_mutual_bonus(indices: np.ndarray, by_rank: np.ndarray, bonus: float) -> np.ndarray:
-    n, count = indices.shape
-    weights = np.empty((n, count), np.float32)
-    for i in range(n):
-        for rank in range(count):
-            theirs, back = indices[indices[i, rank]], 0
-            for place in range(count):
-                back += (place + 1) * (theirs[place] == i)
+def _weights(
+    indices: np.ndarray, rows: np.ndarray, components: np.ndarray, by_rank: np.ndarray, bonus: float
+) -> np.ndarray:
+    weights = np.zeros((len(rows), len(by_rank)), np.float32)
+    for row, i in enumerate(rows):
+        for rank, j in enumerate(indices[i]):
+            back = 0
+            for place in range(len(by_rank)):
+                back += (place + 1) * (indices[j, place] == i)
             mutual = np.sqrt(by_rank[rank] * by_rank[back - 1]) if back else 0.0
-            weights[i, rank] = by_rank[rank] + bonus / 2 * mutual
+            weights[row, rank] = (by_rank[rank] + bonus * mutual) * (components[i] == components[j])
     return weights
-
-
-def contract(edges: csr_array, groups: np.ndarray) -> csr_array:
-    """The weights between groups, with the weight inside each on the diagonal."""
-    count = groups.max() + 1
-    order = np.argsort(groups, kind="stable")
-    parts = _contract(edges.indptr, edges.indices, edges.data, groups.astype(np.intp), order, count)
-    return csr_array(parts, shape=(count, count))
 
 
 @kernel
@@ -144,36 +104,12 @@ def _contract(
     return new_weights[:used].copy(), new_columns[:used].copy(), new_starts
 
 
-@kernel(fastmath={"contract"})
-def _step(
-    starts: np.ndarray,
-    columns: np.ndarray,
-    weights: np.ndarray,
-    values: np.ndarray,
-    nodes: np.ndarray,
-) -> np.ndarray:
-    means = np.zeros((len(nodes), values.shape[1]), values.dtype)
-    for place, node in enumerate(nodes):
-        mean, total = means[place], weights[starts[node] : starts[node + 1]].sum()
-        for edge in range(starts[node], starts[node + 1]):
-            share, other = weights[edge] / total, values[columns[edge]]
-            for column in range(len(mean)):
-                mean[column] += share * other[column]
-        if total == 0:
-            mean[:] = values[node]
-    return means
-
-
 @kernel
-def _share_inside(
+def _leaving(
     starts: np.ndarray, columns: np.ndarray, weights: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:
-    shares = np.ones(len(labels))
+    leaving = np.zeros(len(labels))
     for node in range(len(labels)):
-        inside = total = 0.0
         for edge in range(starts[node], starts[node + 1]):
-            inside += weights[edge] * (labels[columns[edge]] == labels[node])
-            total += weights[edge]
-        if total:
-            shares[node] = inside / total
-    return shares
+            leaving[node] += weights[edge] * (labels[columns[edge]] != labels[node])
+    return leaving

@@ -1,10 +1,7 @@
-"""Communities by the Leiden algorithm (Traag, Waltman and van Eck, 2019), at any penalty of size.
+"""Communities of high modularity, by the Leiden algorithm (Traag, Waltman and van Eck, 2019).
 
-A partition's loss is the weight between its clusters, plus a penalty for each that grows with its
-volume. Libraries fix that penalty at the volume squared, which cuts large classes in pieces.
+Libraries cannot hold the number of clusters fixed while nodes move, nor share a graph with threads.
 """
-
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,33 +10,19 @@ from hscbench.support.groups import without_gaps
 from hscbench.support.jit import kernel
 
 FREELY, WITHIN_PARENTS, KEEPING_ALL = range(3)
+GROUP_VOLUME = 20  # in nodes; a round of grouping stays well below it
 ROUNDING = 1e-5  # of a node's volume; a move must gain more, or two could undo each other for ever
 
 
-class Penalty(NamedTuple):
-    """A cluster costs resolution × volume^(1 + 2^−roots). With no roots, that is modularity."""
-
-    resolution: float
-    roots: int = 0
-
-
-@kernel(inline="always")
-def cost(penalty: Penalty, volume: Any) -> Any:
-    factor = volume
-    for _ in range(penalty.roots):
-        factor = np.sqrt(factor)
-    return penalty.resolution * volume * factor
-
-
-def loss(graph: Graph, labels: np.ndarray, penalty: Penalty) -> float:
-    """The weight between clusters, plus their penalties."""
-    clusters = graph.contract(labels)
-    return float(clusters.edge_list()[2].sum(dtype=float) + cost(penalty, clusters.volumes).sum())
+def loss(graph: Graph, labels: np.ndarray, resolution: float) -> float:
+    """1 − modularity: the cut, and a penalty that grows with each cluster's volume squared."""
+    penalty = resolution * (np.bincount(labels, graph.volumes) ** 2).sum()
+    return float(graph.leaving(labels).sum() + penalty)
 
 
 def leiden(
     graph: Graph,
-    penalty: Penalty,
+    resolution: float,
     rng: np.random.Generator,
     passes: int,
     start: np.ndarray | None = None,
@@ -49,8 +32,8 @@ def leiden(
     for _ in range(passes):
         level, node_of = graph, np.arange(len(graph))
         while True:
-            labels = move_nodes(level, labels, penalty, rng, FREELY)
-            parts = move_nodes(level, labels, penalty, rng, WITHIN_PARENTS)
+            labels = move_nodes(level, labels, resolution, rng, FREELY)
+            parts = move_nodes(level, labels, resolution, rng, WITHIN_PARENTS)
             if parts.max() + 1 == len(level):
                 break
             parents = np.empty(parts.max() + 1, np.intp)
@@ -60,8 +43,19 @@ def leiden(
     return labels
 
 
+def coarsen(graph: Graph, rng: np.random.Generator) -> list[tuple[Graph, np.ndarray]]:
+    """The graphs between ever larger groups of closely joined nodes, and each node's group."""
+    levels, resolution = [(graph, np.arange(len(graph)))], len(graph) / GROUP_VOLUME
+    while resolution > 1:
+        graph, groups = levels[-1]
+        joined = move_nodes(graph, np.zeros(len(graph), np.intp), resolution, rng, WITHIN_PARENTS)
+        levels.append((graph.contract(joined), joined[groups]))
+        resolution = min((joined.max() + 1) / GROUP_VOLUME, resolution / 2)
+    return levels
+
+
 def move_nodes(
-    graph: Graph, labels: np.ndarray, penalty: Penalty, rng: np.random.Generator, how: int
+    graph: Graph, labels: np.ndarray, resolution: float, rng: np.random.Generator, how: int
 ) -> np.ndarray:
     """Labels after moving nodes, one at a time, to the cluster where each lowers the loss most.
 
@@ -71,7 +65,15 @@ def move_nodes(
     moved = np.arange(len(graph)) if how == WITHIN_PARENTS else labels.copy()
     edges, queue = graph.edges, rng.permutation(len(graph))
     _move(
-        edges.indptr, edges.indices, edges.data, graph.volumes, penalty, queue, how, labels, moved
+        edges.indptr,
+        edges.indices,
+        edges.data,
+        graph.volumes,
+        resolution,
+        queue,
+        how,
+        labels,
+        moved,
     )
     return without_gaps(moved)
 
@@ -82,7 +84,7 @@ def _move(
     columns: np.ndarray,
     weights: np.ndarray,
     volumes: np.ndarray,
-    penalty: Penalty,
+    resolution: float,
     queue: np.ndarray,
     how: int,
     parents: np.ndarray,
@@ -105,20 +107,20 @@ def _move(
             continue
         count = 0
         for edge in range(starts[node], starts[node + 1]):
-            other = columns[edge]
-            if other != node and (how != WITHIN_PARENTS or parents[other] == parents[node]):
-                met[count] = label = labels[other]  # kept only if it is new, which saves a branch
-                count += pull[label] == 0
-                pull[label] += 2 * weights[edge]
+            # With no branch and no index that could be negative, this is a third quicker.
+            other = np.uintp(columns[np.uintp(edge)])
+            counts = (other != node) & ((how != WITHIN_PARENTS) | (parents[other] == parents[node]))
+            met[np.uintp(count)] = label = np.uintp(labels[other])
+            count += counts & (pull[label] == 0)
+            pull[label] += counts * weights[np.uintp(edge)]
         totals[own] = 0 if alone else max(totals[own] - volume, 0)
-        best, most = own, pull[own] + ROUNDING * volume - _extra_cost(penalty, totals[own], volume)
+        best, most = own, pull[own] + (ROUNDING - resolution * totals[own]) * volume
         for label in met[:count]:
-            if pull[label] > most:
-                gain = pull[label] - _extra_cost(penalty, totals[label], volume)
-                if gain > most:
-                    best, most = label, gain
+            gain = pull[label] - resolution * totals[label] * volume
+            if gain > most:
+                best, most = label, gain
             pull[label] = 0
-        if how == FREELY and not alone and most < -cost(penalty, volume):
+        if how == FREELY and not alone and most < 0:
             best = unused.pop()
         labels[node] = best
         totals[best] += volume
@@ -131,8 +133,3 @@ def _move(
                 if not waiting[other] and labels[other] != best:
                     waiting[other], queue[tail % n] = True, other
                     tail += 1
-
-
-@kernel(inline="always")
-def _extra_cost(penalty: Penalty, total: float, volume: float) -> float:
-    return cost(penalty, total + volume) - cost(penalty, total)

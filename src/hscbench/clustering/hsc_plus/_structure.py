@@ -1,62 +1,54 @@
 """Whether clusters are real. Communities turn up in any graph, even in that of a single blob."""
 
+from dataclasses import replace
+
 import numpy as np
+from scipy.linalg import svdvals
 
-from hscbench.clustering.hsc_plus._graph import neighbour_graph
-from hscbench.clustering.hsc_plus._leiden import Penalty, leiden, loss
-from hscbench.clustering.hsc_plus._views import FLAT_BELOW, Neighbours, clipped, find_neighbours
-from hscbench.support.groups import group_means, without_gaps
-from hscbench.support.parallel import thread_map
-
-FEWEST_ROWS = 12  # fewer say nothing
-FIRST_SAMPLE = 2000
-LISTED = 10
-PENALTIES = Penalty(0.2), Penalty(0.6)  # one that shows two or three classes, and one for more
-MARGIN = 0.08  # plus 1/√n, for chance
-VALLEY = 2.5  # how many times denser than a valley the peaks beside it are
+from hscbench.clustering.hsc_plus._graph import Graph, neighbour_edges
+from hscbench.clustering.hsc_plus._leiden import leiden, loss
+from hscbench.clustering.hsc_plus._space import Space, clipped, find_neighbours
+from hscbench.clustering.hsc_plus.design import Design
+from hscbench.support.groups import without_gaps
 
 
-def has_structure(coordinates: np.ndarray, rng: np.random.Generator) -> bool:
-    """Whether the rows, in random order, part more easily than a Gaussian of their covariance."""
-    if len(coordinates) < FEWEST_ROWS:
+def has_structure(points: np.ndarray, rng: np.random.Generator, design: Design) -> bool:
+    """Whether the points, in random order, part more easily than a Gaussian of their covariance."""
+    if len(points) < 3 * design.smallest:
         return False
-    if _parts_more_easily(coordinates[:FIRST_SAMPLE], rng):
-        return True
-    # A sample holds too few of each class to show them, if there are thousands.
-    return len(coordinates) > FIRST_SAMPLE and _parts_more_easily(coordinates, rng)
+    # A sample is quick, but holds too few of each class to show them if there are thousands.
+    parts = [points[:1000], points] if len(points) > 1000 else [points]
+    return any(_parts_more_easily(part, rng, design) for part in parts)
 
 
-def _parts_more_easily(rows: np.ndarray, rng: np.random.Generator) -> bool:
-    rows = clipped(rows.astype(float) - np.median(rows[:FIRST_SAMPLE], axis=0))
-    rows = (rows - rows.mean(axis=0)).astype(np.float32)
-    spreads = np.sqrt(np.linalg.eigvalsh(rows.T @ rows / len(rows)).clip(0))
-    blob = rng.standard_normal(rows.shape, np.float32) * spreads.astype(np.float32)
-    real, by_chance = thread_map(
-        lambda each: _least_losses(*each), zip((rows, blob), rng.spawn(2), strict=True)
-    )
-    return bool((real < (1 - MARGIN - len(rows) ** -0.5) * by_chance).any())
+def _parts_more_easily(points: np.ndarray, rng: np.random.Generator, design: Design) -> bool:
+    centred = clipped(points.astype(float) - np.median(points[::8], axis=0), design.far)
+    centred = ((centred - centred.mean(axis=0)) / (np.abs(centred).max() or 1)).astype(np.float32)
+    spreads = svdvals(centred[: design.sample])[: 2 * design.dimensions]
+    blob = rng.standard_normal((len(points), len(spreads)), np.float32) * spreads
 
+    def least_losses(each: np.ndarray) -> np.ndarray:
+        neighbours = find_neighbours(Space(each, replace(design, flat=0)).embed(each), 10)
+        graph = Graph(neighbour_edges(neighbours, np.zeros(len(each), np.intp), design))
+        # One resolution shows two or three classes, and the other more.
+        return np.array([loss(graph, leiden(graph, at, rng, 2), at) for at in (0.2, 0.6)])
 
-def _least_losses(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    neighbours = find_neighbours(rows, "euclidean", count=LISTED)
-    graph = neighbour_graph([neighbours], [1], np.zeros(len(rows), np.intp))
-    return np.array(
-        [loss(graph, leiden(graph, penalty, rng, passes=2), penalty) for penalty in PENALTIES]
-    )
+    allowed = 1 - design.margin - 1.5 / np.sqrt(len(points))  # the last is for chance
+    return bool((least_losses(centred) < allowed * least_losses(blob)).any())
 
 
 def join_without_valleys(
-    neighbours: Neighbours, components: np.ndarray, labels: np.ndarray
+    rows: np.ndarray, components: np.ndarray, labels: np.ndarray, design: Design
 ) -> np.ndarray:
     """Join clusters across each border, the densest first, unless it is a valley between peaks.
 
     That is for curves and surfaces only. There the distance to neighbours measures density well,
     and a comparison with a blob says nothing, since any long shape parts easily.
     """
-    # Among few rows, a long list would reach across every valley.
-    indices, distances = (each[:, : max(LISTED, len(labels) // 15)] for each in neighbours)
+    # Short lists find valleys by chance, and among few rows long ones reach across every valley.
+    indices, distances = find_neighbours(rows, np.clip(len(rows) // 15, 10, 100))
     radii = distances.mean(axis=1)
-    peaks = group_means(radii[:, None], labels)[:, 0]
+    peaks = np.bincount(labels, radii) / np.bincount(labels)
     # Two clusters have a border where a row of one is early in a list of the other.
     early = indices[:, : indices.shape[1] * 2 // 5 + 1]
     a, rank = np.nonzero(
@@ -68,7 +60,7 @@ def join_without_valleys(
     at_border = np.bincount(border, (radii[a] + radii[b]) / 2) / np.bincount(border)
     # In p dimensions, twice the neighbours lie within 2^(1/p) times the distance.
     half, whole = np.median(distances[:, [distances.shape[1] // 2 - 1, -1]], axis=0)
-    deep = VALLEY ** np.log2(np.clip(whole / (half or 1), 2 ** (1 / FLAT_BELOW), 2))
+    deep = design.valley ** np.log2(np.clip(whole / (half or 1), 2 ** (1 / design.flat), 2))
     joined = np.arange(len(peaks))
     for each in np.argsort(at_border, kind="stable"):
         denser, sparser = sorted(joined[[*divmod(pairs[each], len(peaks))]], key=peaks.__getitem__)

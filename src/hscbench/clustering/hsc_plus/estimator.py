@@ -13,19 +13,20 @@ from hscbench.clustering.base import (
     check_needs_vectors,
     in_order_of_appearance,
 )
-from hscbench.clustering.hsc_plus._copies import distinct_rows
-from hscbench.clustering.hsc_plus._partitioner import Partitioner
-from hscbench.clustering.hsc_plus._views import SAMPLE, MetricView, find_neighbours
+from hscbench.clustering.hsc_plus._space import as_points, find_neighbours
+from hscbench.clustering.hsc_plus.design import Design
 from hscbench.clustering.hsc_plus.hierarchy import Hierarchy
+from hscbench.clustering.hsc_plus.stages import partition
+from hscbench.clustering.method import VOTERS
+from hscbench.distances.registry import METRICS
 from hscbench.distances.vectors import as_vectors
 from hscbench.support.parallel import one_blas_thread
 
-VOTERS = 10
 VOTE_DECAY = 8  # a vote falls with this power of the distance, so a copy outvotes all others
 
 
 class HSCPlus(Clusterer):
-    """Cluster a graph of neighbours, found both under the metric and in a space learnt from it.
+    """Find communities in a graph of neighbours, and merge them where no valley parts them.
 
     Copies and bursts of near-copies count as one image, histograms are compared by their square
     roots, and classes may differ much in size. The order of the rows does not matter.
@@ -71,30 +72,31 @@ class HSCPlus(Clusterer):
         check_needs_vectors("HSCPlus", self.metric)
         X = as_vectors(self._rows(X, "numeric"), self.metric, keep_single=True)
         check_cluster_count(X, 1 if self.n_clusters is None else self.n_clusters)
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        with one_blas_thread():
-            distinct, row_of = distinct_rows(X, rng)
-            self._view = MetricView.fit(X, X[distinct[:SAMPLE]], self.metric)
-            self._known = self._view.transform(X, distinct)
-            found = Partitioner(self._known, np.bincount(row_of), self._view, self.n_clusters, rng)
-            node_of = found.node_of[row_of]
-            labels = found.cluster()
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        nodes, node_of, labels, distinct, self._rooted = partition(
+            X, self.n_clusters, self.metric, seed, Design()
+        )
         self.labels_ = in_order_of_appearance(labels[node_of])
-        labels[node_of] = self.labels_
-        self._known_labels = labels[found.node_of]
         self.n_clusters_ = int(labels.max() + 1)
-        self.confidence_ = found.graph.share_inside(labels)[node_of]
-        self.hierarchy_ = Hierarchy(found, labels, node_of)
+        leaving, volumes = nodes.graph.leaving(labels), nodes.graph.volumes
+        self.confidence_ = (1 - leaving / np.where(volumes, volumes, 1)).clip(0)[node_of]
+        self.hierarchy_ = Hierarchy(nodes, labels, node_of)
+        self._metric, self._space = self.metric, nodes.space
+        # A burst's members vote, and not its mean, so that each fitted row gets its own label.
+        self._known = nodes.rows if len(nodes.rows) == len(distinct) else self._embed(X, distinct)
+        self._known_labels = self.labels_[distinct]
         return self
+
+    @one_blas_thread()
+    def _embed(self, X: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        return self._space.embed(as_points(X, chosen, METRICS[self._metric], self._rooted))
 
     def predict(self, X: ArrayLike) -> NDArray[np.intp]:
         """The cluster of each new row, by a vote of the fitted rows that are nearest to it."""
         check_is_fitted(self)
-        view = self._view
-        X = as_vectors(self._rows(X, "numeric", reset=False), view.given_metric, keep_single=True)
-        with one_blas_thread():
-            rows = view.transform(X, np.arange(len(X)))
-        indices, distances = find_neighbours(self._known, view.metric, rows, VOTERS)
+        X = as_vectors(self._rows(X, "numeric", reset=False), self._metric, keep_single=True)
+        rows = self._embed(X, np.arange(len(X)))
+        indices, distances = find_neighbours(self._known, VOTERS, queries=rows)
         nearness = np.divide(
             distances[:, :1], distances, np.ones_like(distances), where=distances > 0
         )
