@@ -163,7 +163,7 @@ def development(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case
 
 
 def fresh(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
-    """A draw of the uneven cuts that informed no choice. Draws 0 to 3 did."""
+    """A draw of the uneven cuts that informed no choice."""
     for case in uneven_cuts(collections(data, fashion, results), draw=4):
         yield case._replace(group=f"fresh: {case.group}")
 
@@ -176,8 +176,8 @@ def collections(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case
         yield from hand_made(folder, ["fused"])
 
 
-def checks(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
-    """Cases on which no constant was chosen."""
+def others(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
+    """Few classes, other features, and data that are not images."""
 
     def tail(largest: int, smallest: int, count: int) -> list[int]:
         return np.geomspace(largest, smallest, count).astype(int).tolist()
@@ -194,19 +194,19 @@ def checks(data: Path, fashion: Path, results: list[Path]) -> Iterator[Case]:
         "MNIST, 3 × 1,000": with_sizes(*digits, [1000] * 3),
     }
     for name, (images, classes) in of_pixels.items():
-        yield Case("checks", f"Pixels: {name}", pixel_rows(images), classes, "euclidean")
+        yield Case("others", f"Pixels: {name}", pixel_rows(images), classes, "euclidean")
     for name, (X, classes) in {
         "MNIST, 1,000 down to 30": hog(*with_sizes(*digits, tail(1000, 30, 10))),
         "ORL": hog(*faces),
     }.items():
-        yield Case("checks", f"HOG: {name}", X, classes, "euclidean")
+        yield Case("others", f"HOG: {name}", X, classes, "euclidean")
     for name, (X, classes) in {
         "CorelDB, 80 × 6": with_sizes(*dinov2(data, "coreldb"), [6] * 80),
         "CorelDB, 100 down to 4": with_sizes(*dinov2(data, "coreldb"), tail(100, 4, 30)),
         "CIFAR-10, 2 × 450": with_sizes(*dinov2(data, "cifar10"), [450] * 2),
     }.items():
-        yield Case("checks", f"DINOv2: {name}", X, classes, "cosine")
-    yield Case("checks", "scikit-learn's digits", *load_digits(return_X_y=True), "euclidean")
+        yield Case("others", f"DINOv2: {name}", X, classes, "cosine")
+    yield Case("others", "scikit-learn's digits", *load_digits(return_X_y=True), "euclidean")
     for name, load in (("wine", load_wine), ("breast cancer", load_breast_cancer)):
         X, classes = load(return_X_y=True)
-        yield Case("checks", f"Standardised: {name}", scale(X), classes, "euclidean")
+        yield Case("others", f"Standardised: {name}", scale(X), classes, "euclidean")

@@ -33,7 +33,7 @@ METHODS = {
     ],
     "unknown": ["hsc_plus", "leiden", "evoc", "umap_hdbscan", "infomap"],
 }
-GROUPS = ["development", "fresh", "checks"]
+GROUPS = ["development", "fresh", "others"]
 KEY = ["group", "case", "k", "method", "seed"]
 
 

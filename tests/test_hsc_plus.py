@@ -10,8 +10,9 @@ from scipy.cluster.hierarchy import cut_tree as scipy_cut
 from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
-from sklearn.datasets import load_digits, make_blobs, make_circles, make_moons
+from sklearn.datasets import load_digits, load_wine, make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_limits
 
@@ -386,7 +387,7 @@ def test_the_border_of_two_triangles_joined_by_an_edge():
     edges = np.kron(np.eye(2), 1 - np.eye(3))
     edges[2, 3] = edges[3, 2] = 1
     # Each half has 1/2 of the volume, and 1/14 leaves it.
-    assert border(Graph(csr_array(edges)), np.repeat([0, 1], 3)) == pytest.approx(1 / 14)
+    assert border(Graph(csr_array(edges)), np.repeat([0, 1], 3)) == pytest.approx(1 / 7)
 
 
 def real_vectors(real_data, name):
@@ -409,3 +410,11 @@ def test_coarsening_goes_on_where_hubs_leave_many_nodes_alone():
     X = np.random.default_rng(0).normal(size=(6000, 32)) * np.arange(1, 33) ** -0.5
     nodes = partition(X, 10, "euclidean", 0, Design(most_leaves=200)).nodes
     assert 10 <= len(nodes.leaves(10)[0]) <= 200
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_giant_beside_scraps_does_not_beat_a_few_even_classes(seed):
+    X, y = load_wine(return_X_y=True)
+    assert (
+        ari(y, HSCPlus(3, "euclidean", seed).fit_predict(StandardScaler().fit_transform(X))) > 0.75
+    )

@@ -31,12 +31,13 @@ def k_clusters(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def border(graph: Graph, labels: np.ndarray) -> float:
-    """The expected weight that leaves a random image's cluster.
+    """The weight that leaves a random image's cluster, over the chance that two images lie apart.
 
     A cut through a large class counts much, as it does in the ARI, and one around a small class
-    little. Unlike the plain cut, it seldom falls when scraps are split from one giant cluster.
+    little. Without the divisor, splitting scraps from one giant cluster would always do well.
     """
-    return float(graph.leaving(labels) @ np.bincount(labels, graph.volumes)[labels])
+    volumes = np.bincount(labels, graph.volumes)
+    return float(graph.leaving(labels) @ volumes[labels] / (1 - volumes @ volumes or 1))
 
 
 def _even(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:

@@ -28,7 +28,7 @@ class Design:
     most_leaves: int = 2500  # resolutions are tried on a graph of so many groups, or fewer
     restarts: int = 3
     pieces: int = 4  # communities for each cluster, before merging
-    saving: float = 0.9  # of even clusters' border, which merged ones must stay under to win
+    saving: float = 1  # of even clusters' border, which merged ones must stay under to win
     # 5. The number of clusters
     least_resolution: float = 0.35  # a lower one lets a distant class hide all others
     smoothing: int = 4  # steps of a random walk
