@@ -16,6 +16,7 @@ from functools import partial
 import labelled
 import numpy as np
 import pandas as pd
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
 from hscbench import HSCPlus, nearest_neighbours, pairwise
@@ -102,7 +103,8 @@ def search_times(name, X, methods):
 
 def neighbours(options):
     for name, X, _ in pixel_sets(options):
-        yield from search_times(name, reduced(X), searches().items())
+        components = PCA(Design.dimensions, random_state=0).fit_transform(X)
+        yield from search_times(name, components, searches().items())
 
 
 def distances(options):

@@ -418,3 +418,9 @@ def test_a_giant_beside_scraps_does_not_beat_a_few_even_classes(seed):
     assert (
         ari(y, HSCPlus(3, "euclidean", seed).fit_predict(StandardScaler().fit_transform(X))) > 0.75
     )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_moons_are_counted(seed):
+    X, y = make_moons(1000, noise=0.07, random_state=seed)
+    assert ari(y, HSCPlus().fit_predict(X)) > 0.95

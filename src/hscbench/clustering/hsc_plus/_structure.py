@@ -45,8 +45,9 @@ def join_without_valleys(
     That is for curves and surfaces only. There the distance to neighbours measures density well,
     and a comparison with a blob says nothing, since any long shape parts easily.
     """
-    # Short lists find valleys by chance, and among few rows long ones reach across every valley.
-    indices, distances = find_neighbours(rows, np.clip(len(rows) // 15, 10, 100))
+    # Long lists reach across valleys. But on a line, short ones find valleys by chance.
+    longest = design.neighbours * (4 if rows[:, 1:].shape[1] == 1 else 1)
+    indices, distances = find_neighbours(rows, np.clip(len(rows) // 15, 10, longest))
     radii = distances.mean(axis=1)
     peaks = np.bincount(labels, radii) / np.bincount(labels)
     # Two clusters have a border where a row of one is early in a list of the other.
