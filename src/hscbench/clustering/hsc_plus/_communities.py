@@ -78,7 +78,7 @@ def _communities(
             break
         step = max(CLOSE_ENOUGH, count / found, found / count) ** 2
         resolution = low * step if high == math.inf else math.sqrt(low * high) or high / step
-    return enough, min(high, resolution) if high == math.inf else high
+    return enough, resolution if high == math.inf else high
 
 
 class _Merger:

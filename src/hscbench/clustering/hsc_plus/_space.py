@@ -76,8 +76,9 @@ class Space:
         steps = clipped(steps.reshape(-1, rows.shape[1]), design.far)
         noise, directions = principal_components(steps.T @ steps)
         whitening = directions / np.sqrt(noise / (noise.mean() or 1) + design.noise_floor)
-        radius = np.linalg.norm(rows @ whitening) / np.sqrt(len(rows)) or 1
-        self.flat = is_flat(rows @ whitening, design)
+        whitened = rows @ whitening
+        radius = np.linalg.norm(whitened) / np.sqrt(len(rows)) or 1
+        self.flat = is_flat(whitened, design)
         self.lift = design.far if self.flat else design.lift  # at `far`, no row is drawn in
         self.matrix, self.unit = components @ whitening / radius, points.dtype.type(unit)
 
