@@ -13,15 +13,16 @@ TOO_OLD := hscbench needs Python 3.14 or 3.15: install one, then run make PYTHON
 run: .venv/ready
 	$(BIN)/hscbench run $(ARGS)
 
-test: .venv/dev-ready
+test: .venv/dev-ready $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
-lint: .venv/dev-ready
+lint: .venv/dev-ready node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+	npm run --silent lint
 
 reference: .venv/ready
 	$(BIN)/hscbench run reference $(ARGS)
@@ -34,6 +35,11 @@ lock: .venv/dev-ready
 	$(LOCK) --extra peers --constraint envs/dev.lock --output-file envs/peers.lock
 	$(LOCK) --extra timm --constraint envs/dev.lock --output-file envs/dinov2.lock
 	sed -i "s/^# locks: .*/# locks: $$(cat envs/*.lock | sha256sum | cut -c1-16)/" envs/*.yaml
+	npm update --package-lock-only --omit-lockfile-registry-resolved --no-audit --no-fund
+
+node_modules: package-lock.json
+	npm ci --engine-strict --ignore-scripts --no-audit --no-fund
+	touch $@
 
 # An environment is kept, with whatever was added to it, unless its Python is too old.
 .venv/ready: envs/requirements.lock pyproject.toml

@@ -6,7 +6,7 @@ from hscbench.jobs.job import job
 from hscbench.jobs.provenance import RunSettings, provenance_as_run
 from hscbench.jobs.results import Results
 from hscbench.planning.paths import Folder
-from hscbench.planning.studies import Needs
+from hscbench.planning.studies import LEADERBOARD, Needs
 from hscbench.reporting.documents import paper_tex
 from hscbench.reporting.pages import RunFacts, report_html
 from hscbench.reporting.section import Explorer
@@ -31,12 +31,13 @@ def main(
     facts = provenance_as_run(results, settings, needs.experiment, sections)
     write_json(provenance, facts, indent=2)
     pictures = {f.name: folder.picture(f.name) for each in sections.values() for f in each.figures}
-    run = RunFacts(results.info, read_csv(audit), facts, settings.changed, facts["failures"])
+    summarised = settings.among_several and LEADERBOARD in sections
+    run = RunFacts(results.info, read_csv(audit), facts, summarised)
     explored = read_json(explorer[0], Explorer) if explorer else None
     write_text(page, report_html(sections, pictures, explored, run))
     graphics, clusters = folder.graphics(pictures, formats), facts["collection"]["clusters"]
     texts = paper_tex(
-        [*sections.values()], graphics, folder.name, results.info, clusters, run.failures
+        [*sections.values()], graphics, folder.name, results.info, clusters, facts["failures"]
     )
     write_text(paper, texts[0])
     write_text(numbers, texts[1])

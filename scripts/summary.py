@@ -31,14 +31,15 @@ def main(
     ranks: list[Path],
     outputs: list[Path],
 ) -> None:
-    frames, members, sweeps = [], [], {}
+    frames, members, sweeps, provenances = [], [], {}, {}
     about: dict[str, str] = {}
     for name in studies:
         own = Folder(name)
         results = Results(own)
         sections: dict[str, Section] = results.sections(studies[name])
         frames.append(read_frame(own.leaderboard_scores, TEXT).assign(collection=name))
-        board, failures = sections[LEADERBOARD], read_json(own.provenance, dict)["failures"]
+        provenances[name] = read_json(own.provenance, dict)
+        board, failures = sections[LEADERBOARD], provenances[name]["failures"]
         members.append(
             Member(name, results.info, board.tables[0].remark, failures + board.warnings)
         )
@@ -55,7 +56,7 @@ def main(
     for figure in section.figures:
         draw_figure(folder, folder.name, figure, look, formats)
     pictures = {each.name: folder.picture(each.name) for each in section.figures}
-    write_text(folder.report, summary_html(section, members, pictures))
+    write_text(folder.report, summary_html(section, members, pictures, provenances))
     document, numbers = summary_tex(section, members, folder.graphics(pictures, formats))
     write_text(folder.paper, document)
     write_text(folder.numbers, numbers)

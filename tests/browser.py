@@ -12,25 +12,33 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @contextmanager
-def opened(file, width=1280):
-    """Fails if the page logs anything, opens a dialog or asks for another file."""
+def chromium():
     require("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET)
-        page = browser.new_page(
-            viewport={"width": width, "height": 800},
-            permissions=["clipboard-read", "clipboard-write"],
-        )
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET)
+
+
+@contextmanager
+def visited(browser, file, width=1280, address=""):
+    """Fails if the page logs anything, opens a dialog or asks for another file."""
+    with browser.new_page(
+        viewport={"width": width, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
+    ) as page:
         requests, complaints = [], []
         page.on("request", lambda request: requests.append(request.url))
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: complaints.append(str(what)))
-        page.goto(file.as_uri())
-        if page.locator("#explore").count():
-            page.wait_for_selector("#explore[data-ready]")
+        page.goto(file.as_uri() + address)
+        page.wait_for_selector("body[data-ready]")
         yield page
         assert not complaints
         assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+
+
+@contextmanager
+def opened(file, width=1280):
+    with chromium() as browser, visited(browser, file, width) as page:
+        yield page
 
 
 def shown_ids(page, part):

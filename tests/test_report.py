@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from browser import NOTHING_CUT_OFF, opened, shown_ids
+from browser import NOTHING_CUT_OFF, chromium, shown_ids, visited
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -71,9 +71,15 @@ def results(tmp_path_factory):
     return folder / "results/mes photos é"
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
 @pytest.fixture
-def page(results):
-    with opened(results / "report.html") as page:
+def page(browser, results):
+    with visited(browser, results / "report.html") as page:
         yield page
 
 
@@ -132,10 +138,43 @@ def test_nothing_is_cut_off(page, width, media):
     assert (background == "rgb(255, 255, 255)") == (media == "print")
 
 
+def test_the_menu_gives_each_claims_verdict(page, results):
+    verdicts = [each.replace("_", " ") for each in read_csv(results / "claims.csv")["verdict"]]
+    assert page.locator("nav .verdict").all_inner_texts() == verdicts
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_link_to_the_last_sections_lands_on_them(browser, results, width):
+    with visited(browser, results / "report.html", width, "#audit") as page:
+        assert 46 < page.locator("#audit h2").bounding_box()["y"] < 110
+        if width < 1000:
+            page.click("nav summary")
+        page.click("nav a[href='#provenance']")
+        assert 46 < page.locator("#provenance h2").bounding_box()["y"] < 110
+
+
+def test_the_page_gives_defaults_scores_and_the_command_to_export(page, results):
+    assert "skip_unreadable\ttrue\tfalse" in page.inner_text("#provenance table")
+    ari = frame(results / "scores.csv").query("algorithm == 'hsc' and feature == 'ehd'")["ari"]
+    assert f"hsc on ehd · ARI {ari.mean():.3f}" in page.locator("#method option").all_inner_texts()
+    page.select_option("#method", "color/ward")
+    command = "hscbench export 'mes photos é' FOLDER --feature color --algorithm ward"
+    assert page.inner_text("#export code") == command
+    assert not page.locator("a[href*='summary']").count()
+
+
+def test_on_a_phone_the_dialog_keeps_its_photo_and_its_buttons(browser, results):
+    with visited(browser, results / "report.html", 390) as page:
+        page.locator("#members .tile").first.click()
+        page.locator("#placings tr").last.scroll_into_view_if_needed()
+        assert page.eval_on_selector("dialog .rest", "rest => rest.scrollTop") > 0
+        assert all(page.locator(part).bounding_box()["y"] > 0 for part in ("#close", ".large img"))
+
+
 def test_each_cluster_shows_the_images_of_its_file(page, results):
     classes = dict(zip(*read_csv(results / "images.csv").values(), strict=True))
     ids, clusters = read_csv(results / "clusters/ehd/hsc.csv").values()
-    page.select_option("#method", label="hsc on ehd")
+    page.select_option("#method", "ehd/hsc")
     misplaced = 0
     for number in range(3):
         members = [image for image, each in zip(ids, clusters, strict=True) if each == str(number)]
@@ -187,7 +226,7 @@ def test_the_map_shows_the_image_under_the_pointer(page):
     assert page.locator("#name").inner_text() == pointed
     page.keyboard.press("Escape")
     page.select_option("#colouring", "class")
-    assert sorted(page.locator("#legend span").all_inner_texts()) == sorted(AWKWARD)
+    assert sorted(page.locator("#legend button:visible").all_inner_texts()) == sorted(AWKWARD)
 
 
 def test_copies_and_charts_are_shown(page):

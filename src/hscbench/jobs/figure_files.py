@@ -4,8 +4,9 @@ from pkgutil import resolve_name
 
 from hscbench.evaluation.tables import read_frame
 from hscbench.planning.paths import Folder
+from hscbench.reporting.pictures import narrow_file
 from hscbench.reporting.section import Figure
-from hscbench.reporting.style import Style, blank, save
+from hscbench.reporting.style import Style, blank, save, save_narrow
 from hscbench.support.storage import write_bytes
 
 
@@ -20,3 +21,8 @@ def draw_figure(folder: Folder, study: str, each: Figure, look: Style, formats: 
     save(figure, [picture, *(folder.figure(each.name, form) for form in formats if form != "png")])
     if "png" in formats:
         write_bytes(folder.figure(each.name, "png"), picture.read_bytes())
+    if len(data) and not look.suits_phone(figure):
+        (phone := look.for_phone()).apply()
+        save_narrow(draw(data, phone), narrow_file(picture))
+    else:
+        narrow_file(picture).unlink(missing_ok=True)

@@ -16,7 +16,8 @@ from hscbench.support.storage import read_json
 @dataclass(frozen=True)
 class RunSettings:
     values: dict[str, Any]
-    changed: list[str]  # those that are not at their defaults
+    defaults: dict[str, Any]  # of those that are not at them
+    among_several: bool  # collections
     pairs: list[Pair]
     used: list[str]  # features
 
@@ -72,4 +73,5 @@ def provenance_as_run(
         folder.name, source, info, clusters, parameters, checksums, versions, results.scores
     )
     reasons = merged(each.failure for each in outcomes.values() if each.failure)
+    facts["defaults_of_changed"] = {k: v for k, v in settings.defaults.items() if k in parameters}
     return facts | {"failures": [f"Failed: {without_paths(reason)}" for reason in reasons]}

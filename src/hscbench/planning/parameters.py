@@ -174,9 +174,12 @@ def settings(plan: Plan) -> dict[str, Any]:
     others = [each for each in COLLECTIONS.values() if each != plan.origin]
     theirs = {key for each in others for key in (each.copy_setting, each.urls_setting) if key}
     values = plan.settings.model_dump(exclude={"collections", "dataset", *theirs})
+    defaults = type(plan.settings)().model_dump()
+    changed = sorted(plan.settings.changed() | plan.collection.changed())
     return {
         "values": values | plan.collection.model_dump(exclude_none=True),
-        "changed": sorted(plan.settings.changed() | plan.collection.changed()),
+        "defaults": {key: defaults[key] for key in changed},
+        "among_several": len(plan.settings.dataset or plan.settings.collections) > 1,
         "pairs": plan.pairs(),
         "used": sorted({name for study in plan.studies() for name in plan.study_features(study)}),
     }

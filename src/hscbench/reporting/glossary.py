@@ -15,6 +15,11 @@ SCORES = {
     "chance": "labels drawn at random",
 }
 
+IN_PERCENT = {
+    "ARI": SCORES["ARI"].replace("1 is perfect", "1, or 100%, is perfect"),
+    "NMI": f"{SCORES['NMI']}, or in percent from 0 to 100",
+}
+
 
 class Glossary:
     def __init__(self, methods: dict[str, str]) -> None:

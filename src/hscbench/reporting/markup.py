@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from hscbench.support.storage import UNDEFINED
 
@@ -74,6 +74,9 @@ class Table:
             for part in parts
         ] or [list(range(len(self.header)))]
 
+    def column_name(self, column: int) -> str:
+        return f"{self.groups[column] if self.groups else ''} {self.header[column]}".strip()
+
     def spans(self, columns: list[int]) -> list[tuple[str, int]]:
         return [(group, len([*each])) for group, each in groupby(columns, self.groups.__getitem__)]
 
@@ -84,8 +87,7 @@ class Table:
 
     def to_markdown(self) -> str:
         """Padded, so that it reads in a terminal too."""
-        names = zip_longest(self.groups, self.header, fillvalue="")
-        lines = [[markdown(f"{group} {cell}".strip()) for group, cell in names]]
+        lines = [[markdown(self.column_name(c)) for c in range(len(self.header))]]
         for r, row in enumerate(self.rows):
             if heading := self.heading_before(r):
                 lines.append([f"*{markdown(heading)}*", *[""] * (len(row) - 1)])

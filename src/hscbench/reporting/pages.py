@@ -3,54 +3,35 @@
 import base64
 import hashlib
 import json
+import shlex
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from hscbench.datasets.files import NOT_SELECTED
 from hscbench.datasets.info import DatasetInfo
-from hscbench.reporting.glossary import Glossary
+from hscbench.reporting.glossary import IN_PERCENT, Glossary
+from hscbench.reporting.latex_tables import latex_table
 from hscbench.reporting.markup import Table
+from hscbench.reporting.modules import import_map
+from hscbench.reporting.pictures import Picture
+from hscbench.reporting.records import records
 from hscbench.reporting.rendering import environment
 from hscbench.reporting.section import Explorer, Figure, Member, Section, notices_of
 
 _MOST_AUDIT_ROWS = 300
 _URGENCY = ["unreadable", "duplicate", "ignored", "converted"]
-_PAGE_SCRIPTS = ["page.js"]
-_EXPLORER_SCRIPTS = [
-    "collection.js",
-    "images.js",
-    "map.js",
-    "charts.js",
-    "oddities.js",
-    "explorer.js",
-]
+
+type Provenance = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class RunFacts:
     info: DatasetInfo
     audit: dict[str, list[str]]
-    provenance: dict[str, Any]
-    changed: list[str]  # the settings that are not at their defaults
-    failures: list[str]
-
-
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
-
-
-def _picture(file: Path) -> dict[str, Any]:
-    with Image.open(file) as picture:  # of 300 dots an inch
-        return {
-            "png": _base64(file.read_bytes()),
-            "width": picture.width // 2,
-            "height": picture.height // 2,
-        }
+    provenance: Provenance
+    summarised: bool  # with other collections
 
 
 def _legend_in(section: Section, part: Table | Figure) -> str:
@@ -60,24 +41,25 @@ def _legend_in(section: Section, part: Table | Figure) -> str:
     return part.caption if any(part.remark in each.remark for each in above) else part.legend
 
 
-def _page(
-    template: str,
-    sections: list[Section],
-    pictures: dict[str, Path],
-    scripts: list[str],
-    **values: Any,
-) -> str:
-    folder = files("hscbench.reporting") / "templates"
-    script = "".join((folder / name).read_text("utf-8") for name in scripts)
+def _page(template: str, terms: dict[str, str], pictures: dict[str, Path], **values: Any) -> str:
     templates = environment(autoescape=True)
-    templates.filters["base64"] = _base64
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    templates.filters |= {
+        "base64": lambda content: base64.b64encode(content).decode(),
+        "shell": shlex.quote,
+        "records": records,
+        "latex_table": latex_table,
+    }
     templates.globals |= {
         "legend_in": _legend_in,
-        "glossary": Glossary({name: text for s in sections for name, text in s.about.items()}),
-        "pictures": {name: _picture(file) for name, file in pictures.items()},
+        "glossary": Glossary(terms),
+        "pictures": {name: Picture.read(file) for name, file in pictures.items()},
     }
-    digest = _base64(hashlib.sha256(script.encode()).digest())  # the page may run no other script
-    return templates.get_template(template).render(script=script, script_digest=digest, **values)
+    rest = templates.get_template(template).render(**values)
+    # Only scripts that bear the nonce may run, and no name in a page can hold that page's digest.
+    nonce = hashlib.sha256(rest.encode()).hexdigest()
+    head = templates.get_template("head.html")
+    return head.render(nonce=nonce, import_map=import_map(), explorer=values["explorer"]) + rest
 
 
 def _audit(audit: dict[str, list[str]]) -> tuple[Table, int]:
@@ -87,17 +69,44 @@ def _audit(audit: dict[str, list[str]]) -> tuple[Table, int]:
         if row[1] != "ok" and row[2] != NOT_SELECTED
     ]
     rows.sort(key=lambda row: _URGENCY.index(row[1]))
-    return Table("audit", "", "", ["File", "Status", "Detail"], rows[:_MOST_AUDIT_ROWS], 3), len(
-        rows
-    )
+    table = Table("remarks", "", "", ["File", "Status", "Detail"], rows[:_MOST_AUDIT_ROWS], 3)
+    return table, len(rows)
 
 
-def _settings(parameters: dict[str, Any], keys: list[str]) -> Table:
-    def text(value: Any) -> str:
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _setting(value: Any) -> str:
+    if value in (None, [], {}):
+        return "not set"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    rows = [[key, text(parameters[key])] for key in keys if key in parameters]
-    return Table("settings", "", "", ["Setting", "Value"], rows, 2)
+
+def _changed(provenance: Provenance) -> list[list[str]]:
+    """Each setting that is not at its default, with its value and that default."""
+    values, defaults = provenance["parameters"], provenance["defaults_of_changed"]
+    return [[key, _setting(values[key]), _setting(default)] for key, default in defaults.items()]
+
+
+def _settings(provenances: dict[str, Provenance]) -> Table:
+    """What all the collections share comes first, and once."""
+    own = {name: _changed(each) for name, each in provenances.items()}
+    shared = [row for row in next(iter(own.values())) if all(row in rows for rows in own.values())]
+    rows, blocks = list(shared), ["Every collection"] * len(shared)
+    for name, changed in own.items():
+        rows += (further := [row for row in changed if row not in shared])
+        blocks += [name] * len(further)
+    table = Table("settings", "", "", ["Setting", "Value", "Default"], rows, 3, blocks=blocks)
+    table.always_headed = len(own) > 1
+    return table
+
+
+def _method_scores(sections: list[Section], labelled: bool) -> dict[str, str]:
+    """For the list of methods, as the tables give them."""
+    name, key = ("ARI", "ari") if labelled else ("silhouette", "silhouette")
+    return {
+        f"{pair.feature}/{pair.algorithm}": f"{name} {score}"
+        for section in sections
+        for pair in section.ranking
+        if (score := section.numbers.get(f"{key}_{pair.feature}_{pair.algorithm}"))
+    }
 
 
 def report_html(
@@ -109,22 +118,34 @@ def report_html(
     audit, remarks = _audit(run.audit)
     return _page(
         "report.html",
-        list(sections.values()),
+        {name: text for section in sections.values() for name, text in section.about.items()},
         pictures,
-        _PAGE_SCRIPTS + (_EXPLORER_SCRIPTS if explorer else []),
         studies=sections,
         explorer=explorer,
+        scores=_method_scores(list(sections.values()), bool(run.info.classes)),
         audit=audit,
         remarks=remarks,
-        changed=_settings(run.provenance["parameters"], run.changed),
+        changed=_settings({"": run.provenance}),
         info=run.info,
+        summarised=run.summarised,
         provenance=run.provenance,
         provenance_text=json.dumps(run.provenance, indent=2, ensure_ascii=False),
-        notices=[*run.failures, *notices_of(run.info)],
+        notices=[*run.provenance["failures"], *notices_of(run.info)],
     )
 
 
-def summary_html(section: Section, members: list[Member], pictures: dict[str, Path]) -> str:
+def summary_html(
+    section: Section,
+    members: list[Member],
+    pictures: dict[str, Path],
+    provenances: dict[str, Provenance],
+) -> str:
     return _page(
-        "summary.html", [section], pictures, _PAGE_SCRIPTS, section=section, members=members
+        "summary.html",
+        section.about | IN_PERCENT,
+        pictures,
+        explorer=None,
+        section=section,
+        members=members,
+        changed=_settings(provenances),
     )

@@ -1,6 +1,8 @@
 """The look of every figure: column width, embedded fonts, and legible in grey."""
 
+import json
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from matplotlib.figure import Figure
 
 from hscbench.reporting.context import Look
 from hscbench.reporting.fonts import require_font
+from hscbench.reporting.pictures import LEGENDS
 from hscbench.support.storage import whole
 
 # Three that differ in lightness as well as in hue, then the rest of Okabe and Ito's palette.
@@ -18,7 +21,30 @@ INK = "#222222"
 _NO_TIMESTAMP: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
+_PHONE_WIDTH, _PHONE_FONT_SIZE = 3.4, 7  # inches and points: 10 pixels of text in 366
+_PHONE_PANELS = 2  # side by side
+
+
+@dataclass(frozen=True)
 class Style(Look):
+    narrow: bool = False  # for a phone, where every figure has one column
+
+    def for_phone(self) -> Style:
+        return Style(_PHONE_WIDTH, self.font, _PHONE_FONT_SIZE, narrow=True)
+
+    def suits_phone(self, figure: Figure) -> bool:
+        return figure.get_figwidth() / self.font_size <= 1.05 * _PHONE_WIDTH / _PHONE_FONT_SIZE
+
+    def across(self, panels: int) -> int:
+        """How many of so many small panels go side by side."""
+        return min(panels, _PHONE_PANELS) if self.narrow else panels
+
+    def halves(self, height: float, **options: Any) -> tuple[Figure, Any]:
+        """Two panels of a column each, side by side or one above the other."""
+        down, across = (2, 1) if self.narrow else (1, 2)
+        figure = self.figure(down * height, across)
+        return figure, figure.subplots(down, across, **options)
+
     def apply(self) -> None:
         require_font(self.font)
         logging.getLogger("fontTools").setLevel(logging.WARNING)
@@ -49,7 +75,8 @@ class Style(Look):
 
     def figure(self, height: float, columns: int = 1) -> Figure:
         """A figure one or two columns wide."""
-        return Figure((columns * self.width, min(height, 40)), layout="constrained")
+        width = self.width if self.narrow else columns * self.width
+        return Figure((width, min(height, 40)), layout="constrained")
 
 
 def blank(style: Style, words: str) -> Figure:
@@ -76,3 +103,15 @@ def save(figure: Figure, files: list[Path]) -> None:
         with whole(file) as partial:
             figure.savefig(partial, metadata=_NO_TIMESTAMP.get(file.suffix))
         figure.set_layout_engine("none")  # the layout is slow, and one serves every format
+
+
+def save_narrow(figure: Figure, file: Path) -> None:
+    """With a note of where its legends are, so that the page can keep them in view."""
+    figure.set_dpi(mpl.rcParams["savefig.dpi"])
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    legends = [legend for part in (figure, *figure.subfigs) for legend in part.legends]
+    boxes, height = [legend.get_window_extent() for legend in legends], figure.bbox.height
+    rows = [[max(0, round(height - box.y1)), round(height - box.y0)] for box in boxes]
+    with whole(file) as partial:
+        figure.savefig(partial, metadata={LEGENDS: json.dumps(rows)})

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from hscbench.clustering.method import Pair
 from hscbench.clustering.runs import Runs
 from hscbench.evaluation import geometry, oddities
-from hscbench.evaluation.layout import graph_layout, neighbours_of, sample_map
+from hscbench.evaluation.layout import graph_layout, neighbours_of
 from hscbench.evaluation.scores import contingency
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import MOST_THUMBNAILS
@@ -22,6 +22,7 @@ from hscbench.support.groups import group_means
 MOST_IN_A_CHART = 120  # clusters or classes, in a confusion matrix or a tree
 _MOST_PICTURED = 150  # of each kind of oddity, beside a sample of thumbnails
 _STEPS = 1000  # along a side of the map
+_SIMILAR = 5  # images that are shown beside one
 
 type Neighbours = tuple[np.ndarray, np.ndarray]  # each image's neighbours, and their distances
 
@@ -52,6 +53,19 @@ class Oddities:
 
 
 @dataclass
+class Similar:
+    """The nearest of each mapped image, among those that are mapped."""
+
+    feature: str
+    # For each rank and image, how far along `mapped` the other is. Such steps compress well.
+    steps: list[list[int]]
+
+    @classmethod
+    def of(cls, feature: str, neighbours: np.ndarray) -> Similar:
+        return cls(feature, (neighbours[:, :_SIMILAR].T - np.arange(len(neighbours))).tolist())
+
+
+@dataclass
 class Contents:
     ids: list[str]
     classes: list[str]
@@ -60,8 +74,9 @@ class Contents:
     mapped: list[int]  # the images on the maps
     maps: dict[str, list[list[int]]]  # by feature: all x, then all y
     oddities: Oddities
+    similar: Similar | None  # None without vectors
     pictured: list[int] = field(default_factory=list)  # the images that have thumbnails
-    picture_ends: list[int] = field(default_factory=list)  # in their text
+    picture_lengths: list[int] = field(default_factory=list)  # of their texts
 
 
 def _tree(centres: np.ndarray, metric: str) -> Tree | None:
@@ -87,52 +102,44 @@ def partition(
 
 
 def oddities_of(graphs: dict[str, Neighbours], truth: Truth) -> tuple[Oddities, np.ndarray]:
-    """All but the near-duplicates, and the images that need a closer look. The best feature's
+    """All but the near-duplicates, and the images that need a thumbnail. The best feature's
     graph comes first."""
     if not graphs:
         return Oddities(), np.empty(0, int)
-    feature, (neighbours, distances) = next(iter(graphs.items()))
+    feature, (neighbours, _) = next(iter(graphs.items()))
     outliers = oddities.outliers({name: graph[1] for name, graph in graphs.items()})
     rows, classes = oddities.doubtful_labels(truth.codes, neighbours)
-    closest = np.argsort(distances[:, 0], kind="stable")[: 4 * _MOST_PICTURED]
-    wanted = [
-        *[*outliers][:_MOST_PICTURED],
-        *rows[:_MOST_PICTURED],
-        *closest,
-        *neighbours[closest, 0],
-    ]
-    return Oddities(feature, None, [*outliers.items()], np.c_[rows, classes].tolist()), np.array(
-        wanted
-    )
+    wanted = np.array([*[*outliers][:_MOST_PICTURED], *rows[:_MOST_PICTURED]], int)
+    return Oddities(feature, None, [*outliers.items()], np.c_[rows, classes].tolist()), wanted
 
 
 def contents_of(
     ids: list[str], truth: Truth, runs: Runs, features: dict[str, tuple[np.ndarray, str]]
 ) -> tuple[Contents, np.ndarray]:
     """`runs` come best first, and each feature with its metric. Also returns the images that
-    need a closer look."""
+    need a thumbnail."""
     mapped, clustered = geometry.sample_rows(len(ids), MOST_THUMBNAILS), [p.feature for p in runs]
-    graphs, maps = {}, {}
+    graphs, maps, similar = {}, {}, None
     for name in [each for each in dict.fromkeys([*clustered, *features]) if each in features]:
         X, metric = features[name]
         graphs[name] = graph = neighbours_of(X, metric)
         if name in clustered:
-            is_whole = len(mapped) == len(X)
-            points = (
-                graph_layout(X, graph[0]) if is_whole else sample_map(X, metric, len(mapped))[1]
-            )
-            maps[name] = np.rint(_STEPS * points.T).astype(int).tolist()
+            if len(mapped) < len(X):
+                X = X[mapped]
+                graph = neighbours_of(X, metric)
+            maps[name] = np.rint(_STEPS * graph_layout(X, graph[0]).T).astype(int).tolist()
+            similar = similar or Similar.of(name, graph[0])
     methods = [
         partition(pair, run.labels[0], truth, *features.get(pair.feature, (None, "")))
         for pair, run in runs.items()
     ]
     odd, wanted = oddities_of(graphs, truth)
     classes = truth.codes.tolist()
-    return Contents(ids, truth.names, classes, methods, mapped.tolist(), maps, odd), wanted
+    return Contents(ids, truth.names, classes, methods, mapped.tolist(), maps, odd, similar), wanted
 
 
 def packed(contents: Contents, rows: list[int], pictures: list[bytes]) -> Explorer:
     texts = [base64.b64encode(picture).decode() for picture in pictures]
-    contents.pictured, contents.picture_ends = rows, np.cumsum([*map(len, texts)]).tolist()
+    contents.pictured, contents.picture_lengths = rows, [*map(len, texts)]
     zipped = gzip.compress(msgspec.json.encode(contents), 4, mtime=0)
     return Explorer(base64.b64encode(zipped).decode(), "".join(texts), len(rows))

@@ -27,7 +27,8 @@ def _panels(
 ) -> tuple[Figure, list[tuple[Any, pd.DataFrame]]]:
     """A panel for each feature, with that feature's rows."""
     features = table.groupby("feature", sort=False)
-    across, down = min(_ACROSS, len(features)), math.ceil(len(features) / _ACROSS)
+    across = style.across(min(_ACROSS, len(features)))
+    down = math.ceil(len(features) / across)
     figure = style.figure(down * height + extra, columns=1 if across <= 2 else 2)
     grid = figure.subplots(down, across, squeeze=False, sharex=True, sharey=sharey).ravel()
     for axes, (feature, _) in zip(grid, features, strict=False):
@@ -72,7 +73,8 @@ def quality_time(table: pd.DataFrame, style: Style) -> Figure:
         zip(table["algorithm"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False)
     )
     # In characters, of which a legend's entry takes four more than its name.
-    room = (1 if table["feature"].nunique() <= 2 else 2) * 130 * style.width / style.font_size
+    columns = 1 if style.across(table["feature"].nunique()) <= 2 else 2
+    room = columns * 130 * style.width / style.font_size
     across = max(1, int(room / (4 + max(len(short(name, _LONGEST)) for name in looks))))
     legend_lines = math.ceil(len(looks) / across)
     figure, panels = _panels(
@@ -129,9 +131,11 @@ def class_map(points: pd.DataFrame, style: Style) -> Figure:
     shades["cluster"] = {each: matched[each] if each in matched else next(spare) for each in counts}
     columns = ["class", "cluster"] if len(counts) > 1 else ["cluster"]
     shape = min(1, (np.ptp(points["y"]) or 1) / (np.ptp(points["x"]) or 1))
-    figure = style.figure(shape * style.width + style.lines(2), len(columns))
-    for axes, column in zip(
-        figure.subplots(1, len(columns), squeeze=False)[0], columns, strict=True
-    ):
+    height = shape * style.width + style.lines(2)
+    if len(columns) == 2:
+        figure, panels = style.halves(height)
+    else:
+        panels = [(figure := style.figure(height)).subplots()]
+    for axes, column in zip(panels, columns, strict=True):
         _scatter(axes, points, column, shades[column], style)
     return figure

@@ -200,4 +200,6 @@ def build(scores: pd.DataFrame, runs: Runs, truth: Truth, context: Context) -> D
     draft.add_figure("quality_time", "Quality against time", caption, plotted.drop(columns=spread))
     draft.add_scores(table.set_index(PAIR))
     draft.add_spreads(scores, table)
+    for (feature, algorithm), row in {} if labelled else by_pair(methods).items():
+        section.numbers[f"silhouette_{feature}_{algorithm}"] = shown(row["silhouette"])
     return draft

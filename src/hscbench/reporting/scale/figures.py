@@ -15,8 +15,10 @@ _PANELS = {"seconds": ("Seconds", 0.001), "megabytes": ("Peak MB", 1)}  # with t
 
 def scale(table: pd.DataFrame, style: Style) -> Figure:
     methods = grouped(table, "method")
-    figure = style.figure(style.lines(14 + math.ceil(len(methods) / _ACROSS)), columns=2)
-    for axes, (column, (title, least)) in zip(figure.subplots(1, 2), _PANELS.items(), strict=True):
+    across = 1 if style.narrow else _ACROSS
+    figure, panels = style.halves(style.lines(14))
+    figure.set_figheight(figure.get_figheight() + style.lines(math.ceil(len(methods) / across)))
+    for axes, (column, (title, least)) in zip(panels, _PANELS.items(), strict=True):
         for rows, marker, colour in zip(methods.values(), cycle(MARKERS), cycle(COLOURS)):
             values = rows[column].clip(lower=least)
             axes.loglog(
@@ -27,5 +29,5 @@ def scale(table: pd.DataFrame, style: Style) -> Figure:
             plain_log_axis(axis)
         axes.set_xticks(sizes := sorted(set(table["images"])), [f"{size:,}" for size in sizes])
     names = [short(name, 40) for name in methods]
-    figure.legend(axes.get_lines(), names, loc="outside upper center", ncols=_ACROSS)
+    figure.legend(axes.get_lines(), names, loc="outside upper center", ncols=across)
     return figure

@@ -18,8 +18,7 @@ def sensitivity(verdicts: pd.DataFrame, style: Style) -> Figure:
     readings = verdicts.drop_duplicates("reading")
     row = {name: index for index, name in enumerate(readings["reading"])}
     column = {name: index for index, name in enumerate(verdicts["claim"].unique())}
-    figure = style.figure(style.lines(len(row) + 9), columns=2)
-    grid, scores = figure.subplots(1, 2, sharey=True)
+    figure, (grid, scores) = style.halves(style.lines(len(row) + 9), sharey=True)
     for verdict, look in _LOOKS.items():
         cells = verdicts[verdicts["verdict"] == verdict]
         x, y = cells["claim"].map(column), cells["reading"].map(row)
@@ -39,6 +38,10 @@ def sensitivity(verdicts: pd.DataFrame, style: Style) -> Figure:
         axes.set_axisbelow(True)
         axes.grid(axis="y", color="#e8e8e8")
         axes.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, handletextpad=0, columnspacing=0.6
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=style.across(4),
+            handletextpad=0,
+            columnspacing=0.6,
         )
     return figure

@@ -1,5 +1,6 @@
 """The σ study's figures."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure
 from hscbench.reporting.style import COLOURS, INK, MARKERS, Style, plain_log_axis
 
 _CLUSTER_COLOURS = (COLOURS[2], "#e69f00", COLOURS[1])
+_ON_A_PHONE = 3  # panels side by side
 
 
 def _scatter(axes: Any, points: pd.DataFrame, x: str = "x", y: str = "y", size: float = 3) -> None:
@@ -19,9 +21,19 @@ def _scatter(axes: Any, points: pd.DataFrame, x: str = "x", y: str = "y", size: 
     axes.spines[:].set(visible=True, color="#bbbbbb")
 
 
+def _rows_of_panels(style: Style, rows: int, each: int, height: float) -> tuple[Figure, list[Any]]:
+    """So many rows, with so many panels in each. On a phone, a row wraps."""
+    across = min(each, _ON_A_PHONE) if style.narrow else each
+    lines = math.ceil(each / across)
+    figure = style.figure(rows * lines * height, columns=2)
+    grid = figure.add_gridspec(rows * lines, across)
+    places = [row * lines * across + place for row in range(rows) for place in range(each)]
+    return figure, [figure.add_subplot(grid[place]) for place in places]
+
+
 def sigma_steps(steps: pd.DataFrame, style: Style) -> Figure:
-    figure = style.figure(0.47 * style.width, columns=2)
-    points, weights, vectors, rows, result = figure.subplots(1, 5)
+    figure, panels = _rows_of_panels(style, 1, 5, 0.47 * style.width)
+    points, weights, vectors, rows, result = panels
     _scatter(points, steps.assign(cluster=0))
     weights.imshow(steps.filter(like="affinity"), cmap="Greys", aspect="auto")
     weights.set(xticks=[], yticks=[])
@@ -51,16 +63,16 @@ def sigma_contrast(contrast: pd.DataFrame, style: Style) -> Figure:
 
 def sigma_shapes(shapes: pd.DataFrame, style: Style) -> Figure:
     down, across = shapes["shape"].nunique(), shapes["rule"].nunique()
-    figure = style.figure(2.15 * style.width * down / across, columns=2)
-    grid = figure.subplots(down, across)
-    panels = zip(grid.flat, shapes.groupby(["shape", "rule"], sort=False), strict=True)
+    height = (0.42 if style.narrow else 2.15 / across) * style.width
+    figure, grid = _rows_of_panels(style, down, across, height)
+    panels = zip(grid, shapes.groupby(["shape", "rule"], sort=False), strict=True)
     for index, (axes, ((shape, rule), points)) in enumerate(panels):
         _scatter(axes, points)
         first = points.iloc[0]
         axes.set_xlabel(
             f"σ {first['sigma']:.2g}, ARI {first['ari']:z.2f}", size=style.small, labelpad=2
         )
-        if index < across:
+        if index < across or style.narrow:
             axes.set_title(rule if str(rule).isalpha() else "a fixed number")
         if index % across == 0:
             axes.set_ylabel(shape)

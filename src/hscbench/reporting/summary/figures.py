@@ -49,7 +49,7 @@ def _diagram(axes: Any, title: str, rows: pd.DataFrame, style: Style) -> None:
 
 def critical_difference(ranks: pd.DataFrame, style: Style) -> Figure:
     diagrams = list(grouped(ranks, "comparison").items())
-    across = 1 if len(diagrams) <= 2 else 2
+    across = 1 if len(diagrams) <= 2 or style.narrow else 2
     heights = [
         max(_height(rows) for _, rows in diagrams[first : first + across])
         for first in range(0, len(diagrams), across)

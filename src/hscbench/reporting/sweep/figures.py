@@ -52,7 +52,8 @@ def _draw(axes: Any, points: pd.DataFrame, looks: dict[str, Any]) -> dict[str, A
 def sweep(points: pd.DataFrame, style: Style, panel: str = "score") -> Figure:
     """A band for each swept parameter, with a panel for each value in the column `panel`."""
     bands, names = points.groupby(["sweep", "parameter"], sort=False), list(points[panel].unique())
-    across, down = min(_ACROSS, len(names)), math.ceil(len(names) / _ACROSS)
+    across = style.across(min(_ACROSS, len(names)))
+    down = math.ceil(len(names) / across)
     looks = dict(zip(points["line"].unique(), zip(cycle(MARKERS), cycle(COLOURS)), strict=False))
     columns = 1 if across <= 2 else 2
     heights = [9 * down + 1.5 + math.ceil(b["line"].nunique() / (2.5 * columns)) for _, b in bands]

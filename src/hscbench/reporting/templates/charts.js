@@ -1,36 +1,72 @@
-
 // A method's confusion matrix and the tree of its clusters. Both scale to the page's width.
+
+import { clustersOf, data, labelled } from "./collection.js";
+import { element, one, shape, shortened } from "./dom.js";
+import { savingButtons } from "./saving.js";
+
+/** @import { Method } from "./collection.js" */
 
 const MOST_IN_A_CHART = 120;
 const LABEL_WIDTH = 110;
 
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
+/**
+ * @param {string} className
+ * @param {number} width
+ * @param {number} height
+ * @param {SVGElement[]} shapes
+ * @param {string} caption
+ */
 function chart(className, width, height, shapes, caption) {
-  const picture = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": caption });
-  shapes.forEach((each) => picture.append(each));
+  const picture = shape("svg", {
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": caption,
+  });
+  for (const each of shapes) picture.append(each);
   const figure = element("figure", { className }, picture, element("figcaption", {}, caption));
   figure.style.flexBasis = `${width}px`;
   figure.style.maxWidth = `min(100%, ${1.25 * width}px)`;
   return figure;
 }
 
+/**
+ * @param {string} text
+ * @param {number} y
+ */
 function rowLabel(text, y) {
-  const letters = [...text];
-  const shortened = letters.length > 17 ? `${letters.slice(0, 16).join("")}…` : text;
-  return shape("text", { x: LABEL_WIDTH - 5, y, "text-anchor": "end" }, shortened, shape("title", {}, text));
+  return shape(
+    "text",
+    { x: LABEL_WIDTH - 5, y, "text-anchor": "end" },
+    shortened(text, 17),
+    shape("title", {}, text),
+  );
 }
 
-/** The matched classes and clusters run down the diagonal. */
+/**
+ * The whole matrix, even where the chart is cut.
+ * @param {Method} method
+ */
+function confusionRows(method) {
+  const clusters = clustersOf(method);
+  const rows = data.classes.map((name, code) => [
+    name,
+    ...clusters.map(({ counts }) => counts.get(code) ?? 0),
+  ]);
+  return [["class", ...clusters.map(({ number }) => number)], ...rows];
+}
+
+/**
+ * The matched classes and clusters run down the diagonal.
+ * @param {Method} method
+ */
 function confusion(method) {
   const clusters = clustersOf(method);
+  /** @type {(side: number, every: unknown[]) => number[]} */
   const inOrder = (side, every) =>
-    [...new Set([...method.matching.map((pair) => pair[side]), ...every.keys()])].slice(0, MOST_IN_A_CHART);
+    [...new Set([...method.matching.map((pair) => pair[side]), ...every.keys()])].slice(
+      0,
+      MOST_IN_A_CHART,
+    );
   const [rows, columns] = [inOrder(0, data.classes), inOrder(1, clusters)];
   const withCounts = Math.max(rows.length, columns.length) <= 30;
   const [wide, high, top] = withCounts ? [data.ids.length > 9999 ? 34 : 26, 22, 18] : [11, 11, 24];
@@ -49,17 +85,32 @@ function confusion(method) {
       const shade = (count / total) ** 0.6;
       const title = shape("title", {}, `${count} of ${data.classes[code]} in cluster ${number}`);
       shapes.push(shape("rect", { x, y, width: wide, height: high, "fill-opacity": shade }, title));
-      const look = { x: x + wide / 2, y: y + high / 2, class: shade > 0.55 ? "count inverse" : "count" };
+      const look = {
+        x: x + wide / 2,
+        y: y + high / 2,
+        class: shade > 0.55 ? "count inverse" : "count",
+      };
       if (withCounts) shapes.push(shape("text", look, `${count}`));
     });
   });
   const cut = Math.max(data.classes.length, clusters.length) > MOST_IN_A_CHART;
-  const caption = "Classes down, clusters across; a stronger colour is a larger share of the class." +
+  const caption =
+    "Classes down, clusters across; a stronger colour is a larger share of the class." +
     (cut ? ` These are the first ${MOST_IN_A_CHART} of each.` : "");
-  return chart("confusion", LABEL_WIDTH + wide * columns.length, top + high * rows.length, shapes, caption);
+  const figure = chart(
+    "confusion",
+    LABEL_WIDTH + wide * columns.length,
+    top + high * rows.length,
+    shapes,
+    caption,
+  );
+  figure.append(savingButtons("confusion", () => confusionRows(method)));
+  return figure;
 }
 
+/** @param {Method} method */
 function dendrogram(method) {
+  if (!method.tree) return null;
   const { leaves, links, tallest } = method.tree;
   const [step, span] = [leaves.length <= 20 ? 22 : 12, 240];
   const shapes = leaves.map((number, place) => {
@@ -70,12 +121,18 @@ function dendrogram(method) {
     const points = link.map(([height, place]) => `${LABEL_WIDTH + span * height},${step * place}`);
     shapes.push(shape("polyline", { points: points.join(" ") }));
   }
-  const caption = "The clusters' means, joined by average linkage. The last join is at a distance of " +
+  const caption =
+    "The clusters' means, joined by average linkage. The last join is at a distance of " +
     `${tallest.toPrecision(3)}.`;
   return chart("dendrogram", LABEL_WIDTH + span + 4, step * leaves.length, shapes, caption);
 }
 
-function drawCharts(method) {
-  const charts = [labelled && confusion(method), method.tree && dendrogram(method)].filter(Boolean);
-  one("#charts .views").replaceChildren(...(charts.length ? charts : ["There is nothing to draw for this method."]));
+/** @param {Method} method */
+export function drawCharts(method) {
+  const charts = [labelled ? confusion(method) : null, dendrogram(method)].filter(
+    (each) => each !== null,
+  );
+  one("#charts .views").replaceChildren(
+    ...(charts.length ? charts : ["There is nothing to draw for this method."]),
+  );
 }

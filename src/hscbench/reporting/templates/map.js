@@ -1,85 +1,205 @@
+// The map's controls, its legend, its preview, and the images that are picked on it.
 
-// The map of a feature's neighbour graph.
+import { go, view, watch } from "./address.js";
+import { Camera, moveCamera, showWholeMap } from "./camera.js";
+import {
+  classOf,
+  currentMethod,
+  data,
+  fileName,
+  isPictured,
+  labelled,
+  rowsOf,
+  sampled,
+} from "./collection.js";
+import { all, counted, element, linkButton, one, remark } from "./dom.js";
+import { currentDots, currentGroups, currentRegion, mappedFeature, pickedImages } from "./dots.js";
+import { distance, followGestures, WHOLE_FRAME, ZOOM_STEP } from "./gestures.js";
+import { enlarge, paged, pictureOrName, tile } from "./lists.js";
+import { swatch } from "./marks.js";
+import { paint } from "./painting.js";
+import { savingButtons } from "./saving.js";
 
-const canvas = one("#map canvas");
-const MAP_STEPS = 1000;
-const MAP_MARGIN = 0.03;
-let mapPoints = null;
+/** @import { Point } from "./camera.js" */
 
-/** Hues a golden angle apart never repeat, and three lightnesses part those that come close. */
-const colourOf = (number) =>
-  `oklch(${[62, 76, 50][number % 3]}% ${[0.17, 0.14, 0.15][number % 3]} ${(250 + 137.508 * number) % 360})`;
-const mapShare = (step) => MAP_MARGIN + ((1 - 2 * MAP_MARGIN) * step) / MAP_STEPS;
+const REACH = 24; // pixels from the pointer to a dot
+const part = "map";
+const canvas = one("#map canvas", HTMLCanvasElement);
+const colouring = one("#colouring", HTMLSelectElement);
+const picking = one("#picking", HTMLInputElement);
+const preview = one("#pointed");
+/** @type {number | undefined} */
+let previewed;
 
-function drawLegend(names, choose) {
-  const entry = (name, number) => {
-    const swatch = element("i", { style: `background:${colourOf(number)}` });
-    return choose
-      ? element("button", { onclick: () => choose(number) }, swatch, name)
-      : element("span", {}, swatch, name);
-  };
-  const entries = names.map((name, number) => [name, number]);
-  one("#legend").replaceChildren(paged(entries, (each) => entry(...each), 100, "legend"));
-}
-
-/** The images of `chosen`, a cluster, stand out. */
-function drawMap(method, chosen) {
-  const feature = Object.hasOwn(data.maps, method.feature) ? method.feature : Object.keys(data.maps)[0];
-  one("#map").hidden = !feature;
-  if (!feature) return;
-  const [xs, ys] = data.maps[feature].map((steps) => steps.map(mapShare));
-  const byClass = one("#colouring").value === "class";
-  const size = (canvas.width = canvas.height = 1400);
-  const radius = Math.max(2.6, Math.min(9, 180 / Math.sqrt(xs.length)));
-  const groups = new Map();
-  data.mapped.forEach((image, place) => {
-    const faded = chosen !== null && method.labels[image] !== chosen;
-    const colour = faded ? "#8883" : colourOf(byClass ? data.labels[image] : method.labels[image]);
-    if (!groups.has(colour)) groups.set(colour, []);
-    groups.get(colour).push(place);
-  });
-  const pen = canvas.getContext("2d");
-  for (const [colour, places] of [...groups].sort((a, b) => b[1].length - a[1].length)) {
-    pen.fillStyle = colour;
-    for (const place of places) {
-      pen.beginPath();
-      pen.arc(size * xs[place], size * ys[place], radius, 0, 2 * Math.PI);
-      pen.fill();
-    }
+/** @param {Point} point */
+function imageNear(point) {
+  const camera = Camera.current();
+  const target = camera.toMap(point);
+  let least = REACH / canvas.clientWidth / camera.scale;
+  let nearest;
+  for (const dot of currentDots()) {
+    const gap = distance(dot, target);
+    if (gap < least) [nearest, least] = [dot.image, gap];
   }
-  mapPoints = { xs, ys, method };
-  const shown = xs.length < data.ids.length ? `A sample of ${counted(xs.length, "image")}` : "The images";
-  one("#map-caption").textContent =
-    `${shown}, each drawn towards its nearest neighbours under ${feature}. Distances between ` +
-    "groups mean little. Point at an image to see it, and click to enlarge it.";
-  const numbers = clustersOf(method).map(({ number }) => `${number}`);
-  const choose = (number) => show(method, number === chosen ? null : number);
-  drawLegend(byClass ? data.classes : numbers, byClass ? null : choose);
-}
-
-function imageUnder({ offsetX, offsetY }) {
-  const { xs, ys } = mapPoints;
-  let [nearest, least] = [null, 24];
-  xs.forEach((x, place) => {
-    const gap = Math.hypot(x * canvas.clientWidth - offsetX, ys[place] * canvas.clientHeight - offsetY);
-    if (gap < least) [nearest, least] = [data.mapped[place], gap];
-  });
   return nearest;
 }
 
-canvas.addEventListener("pointermove", (event) => {
-  const [image, pointed] = [imageUnder(event), one("#pointed")];
-  pointed.hidden = image === null;
-  if (image === null) return;
-  const where = `Cluster ${mapPoints.method.labels[image]}${labelled ? `, ${classOf(image)}` : ""}`;
-  const picture = pictureOf.has(image) ? [pictureOrName(image)] : [];
-  pointed.replaceChildren(...picture, element("div", {}, data.ids[image]), element("div", {}, where));
-  const beside = (at, length, room) => `${Math.max(0, at > room / 2 ? at - length - 14 : at + 14)}px`;
-  pointed.style.left = beside(event.offsetX, pointed.offsetWidth, canvas.clientWidth);
-  pointed.style.top = beside(event.offsetY, pointed.offsetHeight, canvas.clientHeight);
-});
-canvas.addEventListener("pointerleave", () => (one("#pointed").hidden = true));
-canvas.addEventListener("click", (event) => {
-  const image = imageUnder(event);
-  if (image !== null) enlarge(image);
-});
+/**
+ * @param {Point | null} point
+ * @param {boolean} [byTouch]
+ */
+function showPreview(point, byTouch = false) {
+  const image = point ? imageNear(point) : undefined;
+  previewed = image;
+  preview.hidden = image === undefined;
+  if (!point || image === undefined) return;
+  const where = `Cluster ${currentMethod().labels[image]}${labelled ? `, ${classOf(image)}` : ""}`;
+  const lines = [data.ids[image], where].map((words) => element("div", {}, words));
+  preview.replaceChildren(isPictured(image) ? pictureOrName(image) : "", ...lines);
+  if (byTouch) preview.append(linkButton("Enlarge", () => enlarge(image, [image])));
+  const side = canvas.clientWidth;
+  /** @type {(share: number, length: number) => string} */
+  const beside = (share, length) =>
+    `${Math.max(0, side * share + (share > 0.5 ? -length - 14 : 14))}px`;
+  preview.style.left = beside(point.x, preview.offsetWidth);
+  preview.style.top = beside(point.y, preview.offsetHeight);
+}
+
+/**
+ * A finger cannot hover, so its first tap previews and its second enlarges.
+ * @param {Point} point
+ * @param {boolean} byTouch
+ */
+function tap(point, byTouch) {
+  const image = imageNear(point);
+  if (image === undefined || (byTouch && image !== previewed)) showPreview(point, byTouch);
+  else enlarge(image, [image]);
+}
+
+/**
+ * The left, top, right and bottom of a box with these corners.
+ * @param {Point} a
+ * @param {Point} b
+ */
+const edges = (a, b) => [
+  Math.min(a.x, b.x),
+  Math.min(a.y, b.y),
+  Math.max(a.x, b.x),
+  Math.max(a.y, b.y),
+];
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function outline(from, to) {
+  const [left, top, right, bottom] = edges(from, to);
+  one("#region").hidden = false;
+  one("#region").style.inset = [top, 1 - right, 1 - bottom, left]
+    .map((share) => `${100 * share}%`)
+    .join(" ");
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function pick(from, to) {
+  const camera = Camera.current();
+  const region = edges(camera.toMap(from), camera.toMap(to)).map((each) => Number(each.toFixed(4)));
+  picking.checked = false;
+  go({ part, region: region.join() });
+  drawMap(); // even if the region is as it was
+  one("#picked .saving").scrollIntoView({ block: "nearest" });
+}
+
+/** While all of the map is in view, one finger scrolls the page past it. */
+function claimTouches() {
+  canvas.style.touchAction = view.zoom || picking.checked ? "none" : "pan-y";
+}
+
+function drawMap() {
+  const [camera, region] = [Camera.current(), currentRegion()];
+  paint(canvas);
+  showPreview(null);
+  claimTouches();
+  one("#region").hidden = true;
+  if (!region) return;
+  const [left, top, right, bottom] = region;
+  outline(camera.toFrame({ x: left, y: top }), camera.toFrame({ x: right, y: bottom }));
+}
+
+function drawLegend() {
+  const { kind, names } = currentGroups();
+  colouring.value = kind;
+  /** @param {[number, string]} group */
+  const entry = ([number, name]) => {
+    const onclick = () => go({ part, group: view.group === name ? "" : name });
+    return element(
+      "button",
+      { onclick, ariaPressed: `${view.group === name}` },
+      swatch(number),
+      name,
+    );
+  };
+  one("#legend").replaceChildren(
+    paged([...names.entries()], entry, { size: 100, className: "legend" }),
+  );
+  const shown = sampled ? `A sample of ${counted(data.mapped.length, "image")}` : "The images";
+  one("#map-caption").textContent =
+    `${shown}, each drawn towards its nearest neighbours under ${mappedFeature()}. ` +
+    "Distances between groups mean little.";
+}
+
+/** @param {number[]} images */
+function pickedList(images) {
+  const { kind, names } = currentGroups();
+  const group = names.includes(view.group) ? ` of ${kind} ${view.group}` : "";
+  const region = currentRegion() ? ` in the region${sampled ? ", from the sample" : ""}` : "";
+  const clear = linkButton("Clear", () => {
+    go({ part, group: "", region: "" });
+    canvas.focus({ preventScroll: true });
+  });
+  /** @param {number} image */
+  const note = (image) => {
+    if (!labelled) return fileName(image);
+    return kind === "class" && group ? `Cluster ${currentMethod().labels[image]}` : classOf(image);
+  };
+  return [
+    remark(`${counted(images.length, "image")}${group}${region}. `, clear),
+    savingButtons("picked", () => rowsOf(images)),
+    paged(images, (image) => tile(image, images, note(image)), { size: 40, className: "tiles" }),
+  ];
+}
+
+function drawPicked() {
+  for (const button of all(".legend button"))
+    button.ariaPressed = `${button.textContent === view.group}`;
+  const images = pickedImages();
+  one("#picked").replaceChildren(...(images ? pickedList(images) : []));
+}
+
+export function startMap() {
+  one("#map").hidden = !mappedFeature();
+  if (!mappedFeature()) return;
+  colouring.onchange = () =>
+    go({ part, colour: colouring.value === "class" ? "class" : "", group: "" });
+  picking.onchange = claimTouches;
+  one("#zoom-in").onclick = () => moveCamera(ZOOM_STEP);
+  one("#zoom-out").onclick = () => moveCamera(1 / ZOOM_STEP);
+  one("#whole-map").onclick = showWholeMap;
+  one("#in-view").onclick = () => pick(...WHOLE_FRAME);
+  followGestures(canvas, {
+    hover: showPreview,
+    tap,
+    isPicking: () => picking.checked,
+    outline,
+    pick,
+  });
+
+  watch(["method", "colour"], drawLegend);
+  watch(["method", "colour", "group", "region"], drawPicked);
+  watch(["method", "cluster", "colour", "group", "region", "zoom"], drawMap);
+  addEventListener("resize", drawMap);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawMap);
+}
