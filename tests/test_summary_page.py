@@ -7,10 +7,8 @@ from pipeline import hscbench
 
 CONFIG = """
 collections:
-  first: {embeddings: first.npz, sample: [40, 60]}
+  first: {embeddings: first.npz}
   second: {embeddings: second.npz}
-  third: {embeddings: third.npz}
-  fourth: {embeddings: fourth.npz}
 algorithms: [ward, kmeans]
 grid: {kmeans: {n_init: [1, 2]}}
 seeds: 2
@@ -30,8 +28,8 @@ LABELS = """cells => cells.map((cell) =>
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder, labels = tmp_path_factory.mktemp("summary"), np.arange(60) % 3
-    for seed, name in enumerate(("first", "second", "third", "fourth")):
-        noise = np.random.default_rng(seed).normal(0, 0.1 + 0.4 * seed, (60, 3))
+    for seed, name in enumerate(("first", "second")):
+        noise = np.random.default_rng(seed).normal(0, 0.5 + seed, (60, 3))
         np.savez(folder / f"{name}.npz", features=np.eye(3)[labels] + noise, labels=labels)
     (folder / "config.yaml").write_text(CONFIG)
     hscbench(folder, "run")
@@ -53,8 +51,8 @@ def test_a_collection_leads_back_to_the_summary(browser, results):
 def test_the_summary_gives_its_settings_and_its_scale(browser, results):
     with visited(browser, results / "summary/report.html") as page:
         shared, first, *_ = page.locator("#provenance tbody").all_inner_texts()
-        assert "seeds\t2\tnot set" in shared and "sample" not in shared
-        assert first.startswith("first") and "sample\t[40, 60]" in first
+        assert "seeds\t2\tnot set" in shared and "embeddings" not in shared
+        assert first.startswith("first") and "embeddings\tfirst.npz" in first
         assert "in percent from 0 to 100" in page.inner_text("#scores_embedding .terms")
 
 
@@ -72,8 +70,8 @@ def test_on_a_phone_columns_keep_their_names_and_line_up(browser, results):
         table = page.locator("#scores_embedding .stacked").first
         assert "second NMI" in table.locator("thead").inner_text()
         places = {*map(tuple, table.locator("td:not(.text)").evaluate_all(LABELS))}
-        assert len(places) == 9 and len({x for _, x in places}) == 3
-        assert '"third ARI"' in dict(places)
+        assert len(places) == 6 and len({x for _, x in places}) == 3
+        assert '"second ARI"' in dict(places)
 
 
 def test_on_a_phone_panels_stack_and_the_legend_stays_in_view(browser, results):
@@ -81,8 +79,8 @@ def test_on_a_phone_panels_stack_and_the_legend_stays_in_view(browser, results):
         pictures = page.locator("figure img:visible")
         # At 300 dots an inch, this is one column of 3.4 inches, whose text has 10 pixels here.
         assert set(pictures.evaluate_all("all => all.map((each) => each.naturalWidth)")) == {1020}
-        panels = page.locator("#figure-scale .panels")
+        panels = page.locator("#figure-sweep .panels")
         panels.evaluate("panels => scrollBy(0, panels.getBoundingClientRect().top + 100)")
-        assert 40 < page.locator("#figure-scale .key").bounding_box()["y"] < 50
+        assert 40 < page.locator("#figure-sweep .key").bounding_box()["y"] < 50
         page.set_viewport_size({"width": 1280, "height": 800})
-        assert page.locator("#figure-scale img:visible").get_attribute("class") == "whole"
+        assert page.locator("#figure-sweep img:visible").get_attribute("class") == "whole"

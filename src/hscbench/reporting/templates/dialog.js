@@ -104,8 +104,9 @@ function draw() {
   one("#class").textContent = labelled ? `of the class ${classOf(image)}` : "";
   one("#similar").replaceChildren(...similar(image));
   one("#placings").replaceChildren(...(data.methods.length ? placings(image) : []));
+  const hadFocus = dialog.contains(document.activeElement);
   if (!dialog.open) dialog.showModal();
-  if (!dialog.contains(document.activeElement)) one("#close").focus();
+  if (!hadFocus) one("#close").focus();
   one("#enlarged .rest").scrollTop = 0;
 }
 

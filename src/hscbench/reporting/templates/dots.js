@@ -1,7 +1,14 @@
 // What the map holds in the current view: its dots, their groups, and those that are picked.
 
 import { numbersIn, view } from "./address.js";
-import { clustersOf, currentCluster, currentMethod, data, labelled } from "./collection.js";
+import {
+  clustersOf,
+  currentCluster,
+  currentMethod,
+  data,
+  labelled,
+  typicalFirst,
+} from "./collection.js";
 
 /** @typedef {{ image: number, x: number, y: number }} Dot */
 
@@ -46,7 +53,8 @@ export function pickedImages() {
   const [group, region] = [names.indexOf(view.group), currentRegion()];
   /** @param {number} image */
   const inGroup = (image) => group < 0 || numbers[image] === group;
-  if (!region) return group < 0 ? null : [...data.ids.keys()].filter(inGroup);
+  if (!region)
+    return group < 0 ? null : typicalFirst(currentMethod(), [...data.ids.keys()].filter(inGroup));
   const [left, top, right, bottom] = region;
   return currentDots()
     .filter(({ x, y }) => left <= x && x <= right && top <= y && y <= bottom)

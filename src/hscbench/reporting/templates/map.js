@@ -168,7 +168,7 @@ function pickedList(images) {
   return [
     remark(`${counted(images.length, "image")}${group}${region}. `, clear),
     savingButtons("picked", () => rowsOf(images)),
-    paged(images, (image) => tile(image, images, note(image)), { size: 40, className: "tiles" }),
+    paged(images, (image) => tile(image, images, note(image)), { size: 18, className: "tiles" }),
   ];
 }
 

@@ -8,6 +8,7 @@ import { markOf } from "./marks.js";
 /** @import { Dot } from "./dots.js" */
 
 const MOST_NAMES = 20; // more would hide the dots
+const FEWEST_NAMED = 5; // dots in view
 const FADED = "#8883";
 
 /** @param {number[]} values */
@@ -29,23 +30,29 @@ function paintDots(pen, dots, { colour, path }, radius) {
 }
 
 /**
- * Each group's name stands on it, so that no one has to match colours.
+ * A group's name stands on it, so that no one has to match colours, unless it would cover another.
  * @param {CanvasRenderingContext2D} pen
- * @param {Dot[]} dots in pixels
- * @param {string} name
- * @param {number} density of pixels
+ * @param {[string, Dot[]][]} groups their names, and their dots in pixels
+ * @param {number} height of the text
  */
-function paintName(pen, dots, name, density) {
+function paintNames(pen, groups, height) {
   const { color, backgroundColor, fontFamily } = getComputedStyle(document.body);
-  const font = `600 ${12 * density}px ${fontFamily}`;
-  Object.assign(pen, { font, textAlign: "center", lineJoin: "round", lineWidth: 3 * density });
+  const font = `600 ${height}px ${fontFamily}`;
+  Object.assign(pen, { font, textAlign: "center", lineJoin: "round", lineWidth: height / 3 });
   Object.assign(pen, { fillStyle: color, strokeStyle: backgroundColor });
-  const words = shortened(name, 16);
-  const half = pen.measureText(words).width / 2 + 2 * density;
-  const x = Math.max(half, Math.min(median(dots.map(({ x }) => x)), pen.canvas.width - half));
-  const y = Math.max(12 * density, median(dots.map(({ y }) => y)));
-  pen.strokeText(words, x, y);
-  pen.fillText(words, x, y);
+  /** @type {{ x: number, y: number, half: number }[]} */
+  const placed = [];
+  for (const [name, dots] of groups.filter(([, dots]) => dots.length >= FEWEST_NAMED)) {
+    const words = shortened(name, 16);
+    const half = (pen.measureText(words).width + pen.lineWidth) / 2;
+    const x = Math.max(half, Math.min(median(dots.map(({ x }) => x)), pen.canvas.width - half));
+    const y = Math.max(height, median(dots.map(({ y }) => y)));
+    const near = placed.filter((other) => Math.abs(other.y - y) < height);
+    if (near.some((other) => Math.abs(other.x - x) < other.half + half)) continue;
+    placed.push({ x, y, half });
+    pen.strokeText(words, x, y);
+    pen.fillText(words, x, y);
+  }
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -74,5 +81,9 @@ export function paint(canvas) {
   const largestFirst = [...groups].sort((a, b) => b[1].length - a[1].length);
   for (const [group, own] of largestFirst) paintDots(pen, own, markOf(group), radius);
   if (groups.size > MOST_NAMES) return;
-  for (const [group, own] of largestFirst) paintName(pen, own, names[group], density);
+  paintNames(
+    pen,
+    largestFirst.map(([group, own]) => [names[group], own]),
+    12 * density,
+  );
 }

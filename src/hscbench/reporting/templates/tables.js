@@ -54,12 +54,14 @@ function makeSortable(table, headings) {
 
 /**
  * Gives every cell of a column room for the longest tail, so that their numbers line up.
+ * @param {HTMLElement} heading
  * @param {HTMLElement[]} cells
  */
-function alignNumbers(cells) {
+function alignNumbers(heading, cells) {
   const tails = cells.map((cell) => TAIL.exec(cell.textContent)?.[0] ?? "");
   const longest = tails.reduce((a, b) => (b.length > a.length ? b : a), "");
   if (!longest) return;
+  heading.classList.add("over-tails");
   cells.forEach((cell, row) => {
     if (!cell.textContent) return;
     const tail = element("span", { className: "tail" }, tails[row]);
@@ -76,7 +78,7 @@ function prepare(table) {
   headings.forEach((heading, column) => {
     const cells = all(`td:nth-child(${column + 1})`, table);
     for (const cell of cells) cell.dataset.label = heading.dataset.label;
-    if (!heading.matches(".text")) alignNumbers(cells);
+    if (!heading.matches(".text")) alignNumbers(heading, cells);
   });
   if (all("tbody tr:not(.block)", table).length > 1) makeSortable(table, headings);
 }
