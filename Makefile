@@ -38,7 +38,7 @@ lock: .venv/dev-ready
 	npm update --package-lock-only --omit-lockfile-registry-resolved --no-audit --no-fund
 
 node_modules: package-lock.json
-	npm ci --engine-strict --ignore-scripts --no-audit --no-fund
+	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 # An environment is kept, with whatever was added to it, unless its Python is too old.

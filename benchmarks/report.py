@@ -15,14 +15,14 @@ DRAWN = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-    for file in map(Path, sys.argv[1:]):
-        seconds = []
-        for _ in range(5):
+    seconds = {Path(name): [] for name in sys.argv[1:]}
+    for _ in range(5):  # in turns, so that a busy moment slows them all alike
+        for file, times in seconds.items():
             page, start = browser.new_page(), time.perf_counter()
             page.goto(file.absolute().as_uri())
             page.wait_for_selector("#explore[data-ready]")
             page.evaluate(DRAWN)
-            seconds.append(time.perf_counter() - start)
+            times.append(time.perf_counter() - start)
             page.close()
-        megabytes = file.stat().st_size / 1e6
-        print(f"{file}: {megabytes:.1f} MB, {min(seconds):.2f} to {max(seconds):.2f} s")
+for file, times in seconds.items():
+    print(f"{file}: {file.stat().st_size / 1e6:.2f} MB, {min(times):.2f} to {max(times):.2f} s")

@@ -65,7 +65,7 @@ def test_the_summary_holds_every_score(folder):
         )
     assert frame(folder / "results/summary/tables/friedman.csv")["collections"].tolist() == [4]
     with opened(folder / "results/summary/report.html", width=390) as page:
-        assert page.locator("img").count() == 2 and page.evaluate(NOTHING_CUT_OFF)
+        assert page.locator("img.whole").count() == 2 and page.evaluate(NOTHING_CUT_OFF)
         assert "whitened (oracle)" in page.locator("#scores_pixels").inner_text()
 
 
