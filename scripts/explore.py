@@ -1,4 +1,4 @@
-"""Every method's clusters, maps, and what is odd in the collection, for the report."""
+"""Every method's clusters, maps, and what is odd in the collection, for the report and as CSV."""
 
 from itertools import chain
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from hscbench.datasets.images.limits import ReadOptions
-from hscbench.evaluation.oddities import near_duplicates
+from hscbench.evaluation.duplicates.table import read_groups
 from hscbench.jobs.job import job
 from hscbench.jobs.results import Results
 from hscbench.planning.ownership import Ledger
@@ -15,8 +15,9 @@ from hscbench.planning.studies import KEYWORDS, LEADERBOARD, STUDIES
 from hscbench.reporting.cluster_sheets import write_cluster_sheets
 from hscbench.reporting.contact_sheets import Sheets
 from hscbench.reporting.explorer.contents import contents_of, packed
-from hscbench.reporting.explorer.thumbnails import BUDGET, Thumbnails
-from hscbench.support.storage import read_json, write_json
+from hscbench.reporting.explorer.lists import doubtful_columns, map_columns, outlier_columns
+from hscbench.reporting.explorer.thumbnails import BUDGET, Thumbnails, pictured_duplicates
+from hscbench.support.storage import read_json, write_csv, write_json
 
 
 @job
@@ -24,10 +25,14 @@ def main(
     folder: Folder,
     options: Path,
     thumbnails: Path,
+    duplicates: Path,
     studies: list[str],
     metrics: dict[str, str],
     with_pictures: bool,
     explorer: Path,
+    outliers: Path,
+    doubtful_labels: Path,
+    maps: Path,
 ) -> None:
     results, reading, ledger = Results(folder), read_json(options, ReadOptions), Ledger(folder)
     sections = results.sections(sorted(studies, key=lambda study: study != LEADERBOARD))
@@ -37,17 +42,19 @@ def main(
         name: (results.feature(name), m) for name, m in metrics.items() if results.has_feature(name)
     }
     contents, wanted = contents_of([image.id for image in images], results.truth, runs, features)
+    write_csv(outliers, outlier_columns(contents))
+    write_csv(doubtful_labels, doubtful_columns(contents))
+    write_csv(maps, map_columns(contents))
     for study in STUDIES.keys() - {KEYWORDS}:
         ledger.discard_below(folder.sheets(study))
 
     rows, pictures = [], []
     if results.info.photos:
-        small = Thumbnails.load(thumbnails)
-        if len(further := np.setdiff1d(wanted, small.rows)):
-            small += Thumbnails.of(images, further, reading)
-        digests = [image.pixels for image in images]
-        contents.oddities.duplicates = near_duplicates(digests, small.rows, small.signatures)
+        contents.oddities.duplicates = groups = read_groups(duplicates, contents.ids)
         if with_pictures:
+            small = Thumbnails.load(thumbnails)
+            further = np.setdiff1d([*wanted, *pictured_duplicates(groups)], small.rows)
+            small += Thumbnails.of(images, further.astype(int), reading)
             rows, pictures = small.rows.tolist(), small.within(BUDGET).pictures
             partitions = dict(zip(runs, contents.methods, strict=True))
             for study, ranking in rankings.items():

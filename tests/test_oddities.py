@@ -5,47 +5,16 @@ import io
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageEnhance, ImageFont
-from skimage import data
-from sklearn.datasets import load_digits, make_blobs
+from PIL import Image
+from sklearn.datasets import make_blobs
 
 from hscbench import nearest_neighbours
 from hscbench.evaluation import geometry
 from hscbench.evaluation.layout import graph_layout
-from hscbench.evaluation.oddities import doubtful_labels, near_duplicates, outliers, signature
+from hscbench.evaluation.oddities import doubtful_labels, outliers
 from hscbench.reporting.explorer.thumbnails import Thumbnails
 
 X, CLASSES = make_blobs(600, 20, centers=6, random_state=0)
-
-
-def test_altered_copies_are_grouped_and_other_pictures_are_not():
-    photos = [Image.fromarray(load()) for load in (data.coffee, data.chelsea, data.astronaut)]
-    photos[0].reduce(4).save(compressed := io.BytesIO(), "JPEG", quality=40)
-    images = [*photos, Image.open(compressed), ImageEnhance.Brightness(photos[0]).enhance(1.2)]
-    images += [Image.new("L", (9, 9), level) for level in (0, 255, 255)]
-    digests, signatures = list("abcdefggb"), np.array([*map(signature, images)])
-    assert near_duplicates(digests, np.arange(8), signatures) == [[0, 3, 4], [1, 8], [6, 7]]
-
-
-def test_pages_of_one_layout_are_no_copies_but_a_smaller_scan_is():
-    random, font, pages = np.random.default_rng(0), ImageFont.load_default(11), []
-    for _ in range(4):
-        pen = ImageDraw.Draw(page := Image.new("L", (620, 877), "white"))
-        for y in range(75, 800, 17):
-            pen.text((60, y), "".join(random.choice([*"abcdeghknopsu   "], 140)), "black", font)
-        pen.rectangle((540, 0, 620, 877), "white")
-        pages.append(page)
-    signatures = np.array([*map(signature, [*pages, pages[1].reduce(3)])])
-    assert near_duplicates(list("abcde"), np.arange(5), signatures) == [[1, 4]]
-
-
-def test_simple_images_that_are_merely_alike_are_no_copies():
-    digits = (15 * load_digits().images).astype(np.uint8)
-    signatures, rows = (
-        np.array([signature(Image.fromarray(each)) for each in digits]),
-        np.arange(1797),
-    )
-    assert sum(map(len, near_duplicates([*map(str, rows)], rows, signatures))) < 0.05 * len(rows)
 
 
 def test_an_outlier_under_any_feature_is_listed_and_ordinary_rows_are_not():
@@ -83,5 +52,5 @@ def test_the_map_of_any_rows_lies_in_its_square(rows):
 def test_grainy_thumbnails_shrink_to_their_budget():
     grain = np.random.default_rng(0).integers(256, size=(96, 96, 3), dtype=np.uint8)
     Image.fromarray(grain).save(file := io.BytesIO(), "WEBP")
-    thumbnails = Thumbnails(np.arange(10), [file.getvalue()] * 10, np.zeros((10, 1)))
+    thumbnails = Thumbnails(np.arange(10), [file.getvalue()] * 10)
     assert 3000 < sum(map(len, thumbnails.within(11_000).pictures)) <= 11_000

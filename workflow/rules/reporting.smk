@@ -72,13 +72,14 @@ rule figures:
 
 
 rule thumbnails:
-    """Small pictures of the images, for the report."""
+    """Small pictures for the report, and the near-duplicates among all the images."""
     input:
         content="results/{collection}/work/content.txt",
         files="results/{collection}/work/images/files.json",
         options="results/{collection}/work/images/options.json",
     output:
         thumbnails="results/{collection}/work/thumbnails.npz",
+        duplicates="results/{collection}/duplicates.csv",
     log:
         "results/{collection}/logs/thumbnails.log",
     conda:
@@ -104,9 +105,13 @@ rule explore:
         features=each("results/{collection}/work/features/{name}.npz", name=Plan.features),
         images="results/{collection}/images.csv",
         thumbnails="results/{collection}/work/thumbnails.npz",
+        duplicates="results/{collection}/duplicates.csv",
         options="results/{collection}/work/images/options.json",
     output:
         explorer="results/{collection}/work/explorer.json",
+        outliers="results/{collection}/outliers.csv",
+        doubtful_labels="results/{collection}/doubtful_labels.csv",
+        maps="results/{collection}/map.csv",
     log:
         "results/{collection}/logs/explore.log",
     conda:

@@ -42,6 +42,8 @@ def _earlier_files(folder: Folder) -> dict[Path, Written]:
     known |= (noted := _written_by_format_2(folder))
     described = _json(folder.notes / "images.json")
     files = [*folder.published, folder.images, folder.audit, folder.keyword_labels, *known]
+    if all(map(Path.is_file, folder.lists)):  # earlier formats had none, so one alone is a user's
+        files += folder.lists
     files += [f for f in folder.root.glob("sheets/*/*") if _SHEET.fullmatch(f.name)]
     files = [f for f in files if f.parent.parent != folder.sheets("") or f.parent.name in STUDIES]
     if folder == SUMMARY:

@@ -137,7 +137,11 @@ class Invocation:
     def _outputs_of(self, plan: Plan) -> list[Path]:
         folder, formats = plan.folder, self.settings.figure_formats
         plans = self.active if self.is_small else [plan]
-        files = [folder.images, folder.audit, *(folder.published if plan.studies() else [])]
+        files = [
+            folder.images,
+            folder.audit,
+            *(folder.published + folder.lists if plan.studies() else []),
+        ]
         files += [folder.keyword_labels] if plan.collection.keywords else []
         files += [folder.feature(name) for each in plans for name in each.features()]
         files += [folder.distances(name) for each in plans for name in each.distances()]

@@ -73,6 +73,12 @@ class Folder:
         return [self.report, self.paper, self.numbers, self.scores, self.provenance]
 
     @property
+    def lists(self) -> list[Path]:
+        """What the report shows of the collection itself, as CSV files."""
+        names = ("duplicates", "outliers", "doubtful_labels", "map")
+        return [self.root / f"{name}.csv" for name in names]
+
+    @property
     def lock(self) -> Path:
         return NOTES / f"{self.name}.lock"
 

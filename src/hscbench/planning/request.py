@@ -59,7 +59,7 @@ def read_request(
     # Even for one file: its job makes others too, and would rerun if it were asked for fewer.
     if asked or files:
         covered |= {study for study in STUDIES if _still_described(study, folder, methods)}
-    if not covered and files.intersection(folder.published):
+    if not covered and files.intersection(folder.published + folder.lists):
         covered, required = set(default or [origin.study]), set(default or [origin.study])
     for sweep in SWEEPS if LEADERBOARD in covered else ():
         if STUDIES[sweep].pairs(methods, False):

@@ -9,7 +9,6 @@ from hscbench.datasets.info import DatasetInfo
 from hscbench.planning.experiment import too_large
 from hscbench.planning.plan import SHARED, Plan
 from hscbench.planning.studies import subset_values
-from hscbench.reporting.context import MOST_THUMBNAILS
 from hscbench.support.memory import Memory, matrix_bytes
 
 _PYTHON_MB = 600
@@ -112,7 +111,8 @@ def dense_study(plan: Plan, threads: int) -> Cost:
 
 
 def thumbnails(plan: Plan, threads: int) -> Cost:
-    return Cost(min(plan.images(), MOST_THUMBNAILS), seconds_per_image=0.2, extra_mb=500)
+    """Every image is decoded, and takes part in the search for near-duplicates."""
+    return Cost(plan.images(), seconds_per_image=0.2 / threads, extra_mb=500 + plan.images() / 100)
 
 
 def reporting(plan: Plan, threads: int) -> Cost:

@@ -4,6 +4,7 @@ import io
 import math
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,28 @@ from PIL import Image
 from hscbench.datasets.files import File
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.opening import open_image
-from hscbench.evaluation.oddities import signature
+from hscbench.evaluation.duplicates.miniatures import SIDE, miniature
 from hscbench.support.parallel import thread_map
 from hscbench.support.storage import whole
 
 BUDGET = 14_000_000  # bytes; as text they take a third more
 _SIDES = ((2_000, 192), (5_000, 128), (math.inf, 96))  # up to so many images
+_MOST_OF_A_GROUP, _MOST_DUPLICATES = 12, 1_200  # that are pictured beside a sample
 
 
 def side_for(count: int) -> int:
     return next(side for most, side in _SIDES if count <= most)
+
+
+def pictured_duplicates(groups: list[list[int]]) -> list[int]:
+    """The first members of the first groups."""
+    members = chain.from_iterable(group[:_MOST_OF_A_GROUP] for group in groups)
+    return list(islice(members, _MOST_DUPLICATES))
+
+
+def _opened(images: list[File], row: int, options: ReadOptions) -> Image.Image:
+    small = replace(options, max_side=min(options.max_side, side_for(len(images))))
+    return Image.fromarray(open_image(images[row], small)[0])
 
 
 def _encoded(image: Image.Image) -> bytes:
@@ -38,22 +51,31 @@ def _shrunk(content: bytes, factor: float) -> bytes:
 class Thumbnails:
     rows: np.ndarray
     pictures: list[bytes]  # WebP
-    signatures: np.ndarray
 
     @classmethod
     def of(cls, images: list[File], rows: np.ndarray, options: ReadOptions) -> Thumbnails:
-        small = replace(options, max_side=min(options.max_side, side_for(len(images))))
+        return cls(rows, thread_map(lambda row: _encoded(_opened(images, row, options)), rows))
 
-        def read(row: int) -> tuple[bytes, np.ndarray]:
-            image = Image.fromarray(open_image(images[row], small)[0])
-            return _encoded(image), signature(image)
+    @classmethod
+    def with_miniatures(
+        cls, images: list[File], rows: np.ndarray, options: ReadOptions
+    ) -> tuple[Thumbnails, np.ndarray]:
+        """Thumbnails of these rows, and a miniature of every image, from one decoding of each."""
+        miniatures, pictures = (
+            np.empty((len(images), SIDE, SIDE), np.uint8),
+            dict.fromkeys(rows.tolist(), b""),
+        )
 
-        pictures, signatures = zip(*thread_map(read, rows), strict=True)
-        return cls(rows, list(pictures), np.array(signatures))
+        def read(row: int) -> None:
+            miniatures[row] = miniature(image := _opened(images, row, options))
+            if row in pictures:
+                pictures[row] = _encoded(image)
+
+        thread_map(read, range(len(images)))
+        return cls(rows, list(pictures.values())), miniatures
 
     def __add__(self, other: Thumbnails) -> Thumbnails:
-        signatures = np.vstack([self.signatures, other.signatures])
-        return Thumbnails(np.r_[self.rows, other.rows], self.pictures + other.pictures, signatures)
+        return Thumbnails(np.r_[self.rows, other.rows], self.pictures + other.pictures)
 
     def within(self, budget: int) -> Thumbnails:
         """Grainy images compress badly, and are made smaller."""
@@ -65,14 +87,14 @@ class Thumbnails:
 
     def save(self, file: Path) -> None:
         ends, content = (
-            np.cumsum([*map(len, self.pictures)]),
+            np.cumsum([*map(len, self.pictures)], dtype=int),
             np.frombuffer(b"".join(self.pictures), np.uint8),
         )
         with whole(file) as place:
-            np.savez(place, rows=self.rows, ends=ends, content=content, signatures=self.signatures)
+            np.savez(place, rows=self.rows, ends=ends, content=content)
 
     @classmethod
     def load(cls, file: Path) -> Thumbnails:
         with np.load(file) as arrays:
             pictures = [each.tobytes() for each in np.split(arrays["content"], arrays["ends"][:-1])]
-            return cls(arrays["rows"], pictures, arrays["signatures"])
+            return cls(arrays["rows"], pictures)

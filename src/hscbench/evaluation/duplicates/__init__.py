@@ -1,0 +1,1 @@
+"""Near-duplicates: miniatures → candidate pairs → aligned and compared → groups."""
