@@ -10,13 +10,14 @@ from hscbench.support.strips import map_strips
 UNLIKE = 1.0  # the gap of two images that have nothing in common
 # Sides of views. For each plain integer that it is called with, Numba would compile a kernel anew.
 _COARSE, _FINE, _COMPARED = np.array([12, 24, 32])
-_BRIGHTNESS, _DETAIL = np.arange(2)
+_BRIGHTNESS, _DETAIL = np.array([0, 1])
 # Rounds of alignment: the views' side, whether it goes by their detail, and the steps. Brightness
 # leads the way from further off, but only detail can place a page of text.
 _ROUNDS = ((_COARSE, _BRIGHTNESS, 1), (_COARSE, _DETAIL, 3), (_FINE, _DETAIL, 2))
 _HOPELESS = 0.6  # a gap between coarse views
 _LEAST_SHARED = 0.8  # of each image's width and height
-_DAMPING, _LARGEST_STEP = 0.7, 0.05
+_DAMPING = 0.7  # slopes from differences are too gentle, so a whole step would overshoot
+_LARGEST_STEP = 0.05
 _FAINT = 0.01  # a squared length; what rounding leaves of a flat image is no pattern
 
 
@@ -24,11 +25,8 @@ def gaps_of(miniatures: np.ndarray, pairs: Pairs) -> np.ndarray:
     """For each pair, one less the cosine of their detail, where they overlap."""
 
     def compare(rows: np.ndarray) -> np.ndarray:
-        images, windows, transposed = (
-            miniatures[pairs.images[rows]],
-            pairs.windows[rows],
-            pairs.transposed[rows],
-        )
+        images = miniatures[pairs.images[rows]]
+        windows, transposed = pairs.windows[rows], pairs.transposed[rows]
         images[transposed, 1] = images[transposed, 1].mT
         windows[transposed, 1] = windows[transposed, 1, ::-1]
         _fill_gaps(images, windows.astype(float), gaps := np.empty(len(rows)))
@@ -51,9 +49,9 @@ def _gap_once_aligned(images: np.ndarray, windows: np.ndarray) -> float:
         if side == _FINE and _gap(images, windows, _COARSE) > _HOPELESS:
             return UNLIKE
         _align(images, windows, side, by_detail, steps)
-    return (
-        _gap(images, windows, _COMPARED) if _widen_to_overlap(windows) > _LEAST_SHARED else UNLIKE
-    )
+    if _widen_to_overlap(windows) <= _LEAST_SHARED:
+        return UNLIKE
+    return _gap(images, windows, _COMPARED)
 
 
 @kernel
@@ -78,7 +76,7 @@ def _dot(one: np.ndarray, other: np.ndarray) -> float:
     for y in range(one.shape[0]):
         for x in range(one.shape[1]):
             total += one[y, x] * other[y, x]
-    return total
+    return float(total)
 
 
 @kernel(fastmath=True)
@@ -86,10 +84,8 @@ def _pattern(image: np.ndarray, window: np.ndarray, side: int, detail: int) -> n
     """A view with a length of 1: its brightness less the mean, or else its detail. That is its
     mixed differences, to which a horizon, a margin or the lines of a page add nothing."""
     seen = view(image, window, side + detail)
-    pattern, mean = (
-        np.empty((side, side), np.float32),
-        np.float32(0 if detail else seen.sum() / side**2),
-    )
+    pattern = np.empty((side, side), np.float32)
+    mean = np.float32(0 if detail else seen.sum() / side**2)
     for y in range(side):
         for x in range(side):
             if detail:
@@ -105,10 +101,8 @@ def _pattern(image: np.ndarray, window: np.ndarray, side: int, detail: int) -> n
 
 @kernel(inline="always")
 def _gap(images: np.ndarray, windows: np.ndarray, side: int) -> float:
-    return 1 - _dot(
-        _pattern(images[0], windows[0], side, _DETAIL),
-        _pattern(images[1], windows[1], side, _DETAIL),
-    )
+    one = _pattern(images[0], windows[0], side, _DETAIL)
+    return 1 - _dot(one, _pattern(images[1], windows[1], side, _DETAIL))
 
 
 @kernel(fastmath=True)
