@@ -78,7 +78,7 @@ def _add_tests(draft: Draft, tests: dict[str, Comparison], friedman: dict[str, f
     ]
     caption = (
         "The first-ranked method against each other: Wilcoxon's signed-rank test of their ARIs, "
-        "with Holm's correction for all the pairs of a comparison. The CSV file has every pair."
+        "with Holm's correction for all the pairs of a comparison. pairwise.csv has every pair."
     )
     header = ["Better", "Worse", "Wins", "Losses", "p", "Corrected p"]
     blocks = list(of_first["comparison"])
