@@ -17,7 +17,7 @@ const browser = await puppeteer.launch(
     : { executablePath, args: ["--no-sandbox", "--disable-component-update"] }, // CI is root
 );
 after(() => browser.close());
-const [tab] = await browser.pages();
+const tab = await browser.newPage(); // in the first tab, Firefox gives the focus to its address bar
 const errors = [];
 tab.on("pageerror", (error) => errors.push(error));
 
