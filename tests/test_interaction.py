@@ -141,11 +141,13 @@ def test_a_cluster_in_the_dialog_leads_to_the_image_marked(page, results):
 
 
 def test_print_unfolds_or_says_what_it_leaves_out(page, tmp_path):
-    require("pdftotext")
+    require("pdftotext", "pdfimages")
     page.fill("#search", ".png")
     page.pdf(path=tmp_path / "report.pdf")
     text = subprocess.check_output(["pdftotext", tmp_path / "report.pdf", "-"], text=True)
     assert "Not printed: 240 more" in text and '"checksums"' in text and "Save CSV" not in text
+    pictures = subprocess.check_output(["pdfimages", "-list", tmp_path / "report.pdf"], text=True)
+    assert pictures.count(" image ") >= page.locator("img:visible").count() > 60
     assert not page.locator("#provenance pre").is_visible()
 
 

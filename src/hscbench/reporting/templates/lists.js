@@ -71,7 +71,7 @@ export function paged(items, draw, { size, className = "", including = 0 }) {
 export function pictureOrName(image) {
   const src = pictureSource(image);
   return src
-    ? element("img", { src, alt: data.ids[image] })
+    ? element("img", { loading: "lazy", src, alt: data.ids[image] })
     : element("span", { className: "unpictured" }, fileName(image));
 }
 

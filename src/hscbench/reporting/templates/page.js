@@ -1,6 +1,6 @@
 // What every page does: the menu, figures that enlarge, and print.
 
-import { followAddress, goTo } from "./address.js";
+import { goTo } from "./address.js";
 import { all, one } from "./dom.js";
 import { fitTables, startTables } from "./tables.js";
 
@@ -37,6 +37,7 @@ function startPrinting() {
     if (printing) unfolded.push(...all("main details:not([open])"));
     for (const each of unfolded) each.toggleAttribute("open", printing);
     if (!printing) unfolded = [];
+    for (const picture of document.images) picture.loading = "eager";
     document.body.classList.toggle("printing", printing);
     fitTables();
   };
@@ -67,6 +68,5 @@ export function startPage() {
   startTables();
   startPrinting();
   ignoreStrayClicks();
-  followAddress();
   document.body.dataset.ready = "";
 }
