@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from hscbench import HSCPlus, InputError, describe, read_image
 from hscbench.clustering.hsc_plus._communities import border
+from hscbench.clustering.hsc_plus._count import _Silhouette
 from hscbench.clustering.hsc_plus._graph import Graph, neighbour_edges
 from hscbench.clustering.hsc_plus._leiden import leiden, loss
 from hscbench.clustering.hsc_plus._linkage import cut_tree, merges
@@ -424,3 +426,10 @@ def test_a_giant_beside_scraps_does_not_beat_a_few_even_classes(seed):
 def test_two_moons_are_counted(seed):
     X, y = make_moons(1000, noise=0.07, random_state=seed)
     assert ari(y, HSCPlus().fit_predict(X)) > 0.95
+
+
+def test_a_cluster_for_each_leaf_has_no_silhouette(digits):
+    nodes = partition(digits[0], None, "euclidean", 0, replace(Design(), most_leaves=300)).nodes
+    graph, groups = nodes.leaves(1)
+    assert len(graph) < len(groups) / 4
+    assert _Silhouette(nodes, graph, groups)(np.arange(len(graph))) == 0

@@ -44,7 +44,8 @@ def _even(nodes: Nodes, k: int, rng: np.random.Generator) -> np.ndarray:
     """The best of a few runs of Leiden, at a resolution that gives k communities."""
     graph, groups = nodes.leaves(k)
     first, resolution = _communities(graph, k, k + k // 50, rng)
-    starts, merge = [first, None, None][: nodes.design.restarts], _Merger(nodes, groups)
+    starts = [None if again else first for again in range(nodes.design.restarts)]
+    merge = _Merger(nodes, groups)
     runs = [
         move_nodes(graph, merge(labels, k), resolution, rng, KEEPING_ALL)
         for labels in (first, *(leiden(graph, resolution, rng, 2, start) for start in starts))

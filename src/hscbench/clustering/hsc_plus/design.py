@@ -31,7 +31,7 @@ class Design:
     saving: float = 1  # of even clusters' border, which merged ones must stay under to win
     # 5. The number of clusters
     least_resolution: float = 0.35  # a lower one lets a distant class hide all others
-    smoothing: int = 4  # steps of a random walk
+    smoothing: float = 0.3  # the chance that a random walk leaves its cluster, roughly
     tolerance: float = 0.02  # scores that differ by so much are about as good
     margin: float = 0.05  # by which real clusters part more easily than a Gaussian, beyond chance
     valley: float = 2.5  # how many times denser than a valley the peaks beside it are
