@@ -112,7 +112,7 @@ def dense_study(plan: Plan, threads: int) -> Cost:
 
 def thumbnails(plan: Plan, threads: int) -> Cost:
     """Every image is decoded, and takes part in the search for near-duplicates."""
-    return Cost(plan.images(), seconds_per_image=0.2 / threads, extra_mb=500 + plan.images() / 100)
+    return Cost(plan.images(), seconds_per_image=0.2 / threads, extra_mb=500 + plan.images() / 70)
 
 
 def reporting(plan: Plan, threads: int) -> Cost:

@@ -46,18 +46,25 @@ def candidates(miniatures: np.ndarray) -> tuple[Pairs, np.ndarray]:
     One search is through a window around each image's ink, which a crop of plain margins leaves
     as it was. Images with no such margins also seek their own crops among the whole images.
     """
-    everything, ink = np.arange(len(miniatures)), map_strips(_ink_profiles, miniatures)
-    around_ink = _windows_around(ink)[:, None]
-    listed, asking = (_described(miniatures, everything, around_ink, turns) for turns in (4, 1))
-    pairs, room = _nearest_others(listed, asking, _CROWD)
-
+    ink = map_strips(_ink_profiles, miniatures)
+    pairs, room = _search_by_ink(miniatures, ink)
     in_margins = 1 - ink[..., _MARGIN:-_MARGIN].sum(axis=2).min(axis=1)
     if len(filled := np.flatnonzero(in_margins > _PLAIN)):
-        crops = np.broadcast_to(_CROPS, (len(miniatures), *_CROPS.shape))
-        listed = _described(miniatures, everything, crops[:, :1], turns=2)
-        asking = _described(miniatures, filled, crops, turns=1)
-        pairs = _joined([pairs, _nearest_others(listed, asking, _KEPT + 2)[0]])
+        pairs = _joined([pairs, _search_for_crops(miniatures, filled)])
     return pairs, room
+
+
+def _search_by_ink(miniatures: np.ndarray, ink: np.ndarray) -> tuple[Pairs, np.ndarray]:
+    everything, windows = np.arange(len(miniatures)), _windows_around(ink)[:, None]
+    listed, asking = (_described(miniatures, everything, windows, turns) for turns in (4, 1))
+    return _nearest_others(listed, asking, _CROWD)
+
+
+def _search_for_crops(miniatures: np.ndarray, images: np.ndarray) -> Pairs:
+    crops, turns = np.broadcast_to(_CROPS, (len(miniatures), *_CROPS.shape)), 2
+    listed = _described(miniatures, np.arange(len(miniatures)), crops[:, :1], turns)
+    asking = _described(miniatures, images, crops, turns=1)
+    return _nearest_others(listed, asking, _KEPT + turns)[0]  # an image also finds itself
 
 
 def _joined[Table: tuple](parts: list[Table]) -> Table:
