@@ -4,13 +4,17 @@ import csv
 import os
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from browser import chromium, shown_ids, visited
 from pipeline import ROOT, hscbench, make_collection, require
 
+from hscbench.clustering.method import Pair
 from hscbench.distances.matrix import pairwise
+from hscbench.evaluation.truth import Truth
+from hscbench.reporting.explorer import contents
 from hscbench.support.storage import read_csv
 
 CLASSES = ('=é, "b"', "green", "blue")
@@ -164,3 +168,13 @@ def test_rows_are_sorted_within_their_blocks(page):
         len(before) == 2 and blocks() == [sorted(each, reverse=True) for each in before] != before
     )
     assert page.locator("#leaderboard tbody tr.block:first-child").count() == 2
+
+
+def test_in_a_large_collection_similar_images_are_of_the_sample(monkeypatch):
+    monkeypatch.setattr(contents, "MOST_THUMBNAILS", 40)
+    X, labels = np.random.default_rng(0).normal(size=(100, 4)), np.arange(100) % 2
+    runs = {Pair("f", "a"): SimpleNamespace(labels=[labels])}
+    ids, features = [*map(str, range(100))], {"f": (X, "l1")}
+    made, _ = contents.contents_of(ids, Truth.of([""] * 100), runs, features)
+    nearest = np.argsort(pairwise(X[made.mapped], "l1"))[:, 1:6]
+    assert len(nearest) == 40 and (np.arange(40) + made.similar.steps == nearest.T).all()

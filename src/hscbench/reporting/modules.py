@@ -1,16 +1,21 @@
 """Puts the JavaScript modules of templates/ into a page, with no bundler."""
 
 import base64
+import re
 from importlib.resources import files
 
+_IMPORT = re.compile(r'from "\./([\w.]+)";')
 
-def import_map() -> dict[str, dict[str, str]]:
-    """Each module as a data: URL. Such a URL has no folder, so "./x.js" becomes the name "x.js"."""
-    imports = {}
-    for file in sorted((files("hscbench.reporting") / "templates").iterdir(), key=str):
-        if file.name.endswith(".js"):
-            code = file.read_text("utf-8").replace(' "./', ' "')
-            imports[file.name] = (
+
+def import_map(*entries: str) -> dict[str, dict[str, str]]:
+    """These modules and all that they import, each as a data: URL."""
+    imports, wanted = {}, list(entries)
+    while wanted:
+        if (name := wanted.pop()) not in imports:
+            code = (files("hscbench.reporting") / "templates" / name).read_text("utf-8")
+            wanted += _IMPORT.findall(code)
+            code = _IMPORT.sub(r'from "\1";', code)  # a data: URL has no folder to start from
+            imports[name] = (
                 f"data:text/javascript;base64,{base64.b64encode(code.encode()).decode()}"
             )
     return {"imports": imports}

@@ -59,7 +59,7 @@ def _page(template: str, terms: dict[str, str], pictures: dict[str, Path], **val
     # Only scripts that bear the nonce may run, and no name in a page can hold that page's digest.
     nonce = hashlib.sha256(rest.encode()).hexdigest()
     head = templates.get_template("head.html")
-    return head.render(nonce=nonce, import_map=import_map(), explorer=values["explorer"]) + rest
+    return head.render(nonce=nonce, import_map=import_map, explorer=values["explorer"]) + rest
 
 
 def _audit(audit: dict[str, list[str]]) -> tuple[Table, int]:

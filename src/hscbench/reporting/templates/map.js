@@ -175,7 +175,7 @@ function pickedList(images) {
 function drawPicked() {
   for (const button of all(".legend button"))
     button.ariaPressed = `${button.textContent === view.group}`;
-  const images = pickedImages();
+  const images = pickedImages()?.sort((a, b) => Number(isPictured(b)) - Number(isPictured(a)));
   one("#picked").replaceChildren(...(images ? pickedList(images) : []));
 }
 

@@ -64,8 +64,11 @@ export function paint(canvas) {
   Object.assign(canvas, { width: size, height: size }); // which clears it
 
   const [camera, dots, { names, numbers }] = [Camera.current(), currentDots(), currentGroups()];
-  const usual = Math.max(0.002, Math.min(0.13 / Math.sqrt(dots.length), 0.008));
-  const radius = Math.max(density, Math.min(size * usual * Math.sqrt(camera.scale), 7 * density));
+  /** @param {number} count of dots; the fewer, the larger */
+  const radiusOf = (count) => {
+    const share = Math.max(0.002, Math.min(0.13 / Math.sqrt(count), 0.007));
+    return Math.max(density, Math.min(size * share * Math.sqrt(camera.scale), 7 * density));
+  };
   const lit = litImages();
   const isLit = new Set(lit);
   const inFrame = dots
@@ -76,8 +79,9 @@ export function paint(canvas) {
     !lit || isLit.has(image) ? numbers[image] : -1,
   );
 
-  paintDots(pen, groups.get(-1) ?? [], { ...markOf(0), colour: FADED }, radius);
+  paintDots(pen, groups.get(-1) ?? [], { ...markOf(0), colour: FADED }, radiusOf(dots.length));
   groups.delete(-1);
+  const radius = radiusOf(Math.min(dots.length, lit?.length ?? Infinity));
   const largestFirst = [...groups].sort((a, b) => b[1].length - a[1].length);
   for (const [group, own] of largestFirst) paintDots(pen, own, markOf(group), radius);
   if (groups.size > MOST_NAMES) return;
