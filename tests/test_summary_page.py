@@ -77,8 +77,8 @@ def test_on_a_phone_columns_keep_their_names_and_line_up(browser, results):
 def test_on_a_phone_panels_stack_and_the_legend_stays_in_view(browser, results):
     with visited(browser, results / "first/report.html", 390) as page:
         pictures = page.locator("figure img:visible")
-        # At 300 dots an inch, this is one column of 3.4 inches, whose text has 10 pixels here.
-        assert set(pictures.evaluate_all("all => all.map((each) => each.naturalWidth)")) == {1020}
+        # That is one column of 3.4 inches, whose text is 10 pixels high on this screen.
+        assert {each.get_attribute("width") for each in pictures.all()} == {"510"}
         panels = page.locator("#figure-sweep .panels")
         panels.evaluate("panels => scrollBy(0, panels.getBoundingClientRect().top + 100)")
         assert 40 < page.locator("#figure-sweep .key").bounding_box()["y"] < 50
