@@ -1,9 +1,9 @@
 """The labelled matrices that the benchmarks of `hsc_plus` share.
 
-The data folder holds `mnist/` (IDX files), `coil20.tar.gz` and `orl.tar.gz` (class folders), and
-`dinov2/<name>.npz` (`features` and `labels`) for caltech101, cifar10, cifar100, cifar100_long_tail,
-coreldb, omniglot and orl. A results folder is a run's: `features/<name>.npy`, and `images.csv` with
-its labels.
+The data folder holds `mnist/` (IDX files), `wang/`, `<name>.tar.gz` (class folders) for
+cifar100_test, coil20, corel5k, coreldb, omniglot and orl, and `dinov2/<name>.npz` (`features` and
+`labels`) for caltech101, cifar10, cifar100, cifar100_long_tail, coreldb, omniglot and orl. A
+results folder is a run's: `features/<name>.npy`, and `images.csv` with its labels.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.preprocessing import scale
 
 from hscbench import describe, read_image
+from hscbench.datasets.images.signatures import IMAGE_SUFFIXES
 from hscbench.datasets.mnist import read_idx
 from hscbench.features.registry import FEATURES
 
@@ -73,6 +74,28 @@ def archived_images(archive: Path) -> tuple[np.ndarray, np.ndarray]:
     names = sorted(found)
     classes = np.array([Path(name).parent.name for name in names])
     return np.stack([found[name][..., 0] for name in names]), classes
+
+
+def pictures(
+    data: Path, fashion: Path, most: int, draw: int
+) -> Iterator[tuple[str, list[np.ndarray], np.ndarray]]:
+    """A seeded sample of each collection of images: its name, RGB images and their classes."""
+
+    def chosen(count: int) -> np.ndarray:
+        return np.sort(np.random.default_rng(draw).permutation(count)[:most])
+
+    rows = chosen(1000)
+    yield "wang", [read_image(data / "wang" / f"{row}.jpg") for row in rows], rows // 100
+    for name in ("corel5k", "coreldb", "cifar100_test", "coil20", "orl", "omniglot"):
+        with tarfile.open(data / f"{name}.tar.gz") as tar:
+            members = [each for each in tar if each.name.lower().endswith(IMAGE_SUFFIXES)]
+            members = [members[row] for row in chosen(len(members))]
+            images = [read_image(tar.extractfile(each)) for each in members]
+        yield name, images, np.array([str(Path(each.name).parent) for each in members])
+    for name, folder in (("mnist", data / "mnist"), ("fashion_mnist", fashion)):
+        images, classes = idx_images(folder)
+        rows = chosen(len(images))
+        yield name, list(as_rgb(images[rows])), classes[rows]
 
 
 def as_rgb(images: np.ndarray) -> np.ndarray:

@@ -68,11 +68,13 @@ def test_bad_input_is_named(arguments, message):
         patches(*arguments)
 
 
-def test_combined_is_fused_and_one_more_part_of_length_1():
+def test_combined_is_fused_beside_patches_at_fixed_lengths():
     images = noise(50)
     parts = {"color": np.stack([describe(image, "color") for image in images])}
-    X = Combined().fit_transform(parts | {"patches": patches(images, 8)})
-    assert np.array_equal(X[:, :32], fuse(parts))
-    np.testing.assert_allclose(np.linalg.norm(X[:, 32:], axis=1), 1, rtol=1e-5)
+    X = Combined().fit_transform(parts | {"patches": (shapes := patches(images, 8))})
+    np.testing.assert_allclose(X[:, :32], fuse(parts), atol=1e-6)
+    np.testing.assert_allclose(X[:, 32:], shapes * 1.25 / np.hypot(1, 0.7), atol=1e-6)
+    with pytest.raises(InputError, match="a part called patches"):
+        Combined().fit(parts)
     with pytest.raises(InputError, match="fitted on a whole collection"):
         describe(images[0], "combined")

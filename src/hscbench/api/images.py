@@ -12,11 +12,9 @@ from hscbench.datasets.files import File, find_files
 from hscbench.datasets.images.limits import ReadOptions
 from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.opening import HeldImage
-from hscbench.datasets.scan import Scan, apply_decodings, choose_ranges, examine
-from hscbench.errors import InputError, some
+from hscbench.errors import InputError
 from hscbench.features._rgb import checked_rgb
-from hscbench.features.extraction import Extraction
-from hscbench.features.fitting import fit_on_images, fit_on_parts
+from hscbench.features.in_memory import matrices_of
 from hscbench.features.registry import FEATURES
 from hscbench.planning.config import validated
 from hscbench.planning.methods import Methods
@@ -71,11 +69,6 @@ def _as_file(number: int, image: Any) -> File:
     )
 
 
-def _require_readable(files: list[File]) -> None:
-    if unreadable := [f"{file.id} ({file.detail})" for file in files if not file.is_usable]:
-        raise InputError(f"Cannot read {some(unreadable)}.")
-
-
 def embed(
     images: Place | Iterable[Place | ArrayLike], feature: str, **parameters: Any
 ) -> np.ndarray:
@@ -106,20 +99,5 @@ def embed(
         files = _in_folder(images)
     elif not (files := [_as_file(*each) for each in enumerate(images)]):
         raise InputError("There are no images.")
-
-    examine(scan := Scan(files), None, ReadOptions())
-    _require_readable(files)
-    options = ReadOptions(ranges=choose_ranges(scan, None))
     extractors = [*map(methods.extractor, [*methods.features[feature].parts, feature])]
-    described = Extraction([each for each in extractors if each.takes == "image"], files, options)
-    apply_decodings(files, described.decodings)
-    _require_readable(files)
-    matrices: dict[str, np.ndarray] = {}
-    for each in extractors:
-        if each.takes == "image":
-            matrices[each.name] = described.matrix(each.name)
-        elif each.takes == "parts":
-            matrices[each.name] = np.array(fit_on_parts(each, files, dict(matrices)))
-        else:
-            matrices[each.name] = np.array(fit_on_images(each, files, options))
-    return matrices[feature]
+    return matrices_of(files, extractors, ReadOptions(), models={})[feature]

@@ -1,4 +1,4 @@
-"""The commands run, export, init and list."""
+"""The commands run, export, assign, init and list."""
 
 import sys
 from pathlib import Path
@@ -15,6 +15,8 @@ app = typer.Typer(
     add_completion=False,
     callback=escape_unprintable,
 )
+Name = Annotated[str, typer.Argument(help="The collection, as in results/NAME.")]
+OfBestMethod = Annotated[str | None, typer.Option(help="By default, the best method's.")]
 
 
 def _stop(message: object) -> NoReturn:
@@ -46,24 +48,52 @@ def run(
 
 @app.command()
 def export(
-    name: Annotated[str, typer.Argument(help="The collection, as in results/NAME.")],
+    name: Name,
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-    feature: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
-    algorithm: Annotated[str | None, typer.Option(help="By default, the best method's.")] = None,
+    feature: OfBestMethod = None,
+    algorithm: OfBestMethod = None,
     copy: Annotated[
         bool, typer.Option("--copy", help="Copy the images; by default, link.")
     ] = False,
 ) -> None:
     """Write a folder of images for each cluster, and clusters.csv. No original is changed."""
     from hscbench.cli import export as exporting
+    from hscbench.cli.finished import choose_method, find_results
 
     try:
-        results = exporting.find_results(name)
-        method = exporting.choose_method(results, feature, algorithm)
+        results = find_results(name)
+        method = choose_method(results, feature, algorithm)
         images, clusters = exporting.export(results, method, folder.expanduser(), copy)
     except (InputError, OSError) as error:
         _stop(error)
     print(f"Wrote {images:,} images in {clusters:,} clusters, by {method}, to {folder}.")
+
+
+@app.command()
+def assign(
+    name: Name,
+    images: Annotated[
+        list[Path], typer.Argument(help="Folders or files of images, or a file of embeddings.")
+    ],
+    output: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    feature: OfBestMethod = None,
+    algorithm: OfBestMethod = None,
+) -> None:
+    """Put new images into a finished run's clusters. Nothing in its results is changed.
+
+    The columns are id, cluster, confidence and nearest. An image that fits no cluster gets -1.
+    """
+    from hscbench.cli import assign as assigning
+    from hscbench.cli.finished import choose_method, find_results
+
+    try:
+        results = find_results(name)
+        method = choose_method(results, feature, algorithm)
+        places = [place.expanduser() for place in images]
+        placed, unplaced = assigning.assign(results, method, places, output.expanduser())
+    except (InputError, OSError) as error:
+        _stop(error)
+    print(f"Wrote {output}. In a cluster of {method}: {placed:,}. In none (-1): {unplaced:,}.")
 
 
 @app.command()

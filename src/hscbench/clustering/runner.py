@@ -12,7 +12,7 @@ from hscbench.clustering.arguments import arguments_for, check_input_kind
 from hscbench.clustering.base import first_equal_rows
 from hscbench.clustering.method import Method, Repeats
 from hscbench.clustering.runs import Run
-from hscbench.clustering.vote import majority, voters
+from hscbench.clustering.vote import vote
 from hscbench.errors import InputError
 from hscbench.support.clock import timed
 from hscbench.support.parallel import one_blas_thread, one_openmp_thread
@@ -74,6 +74,10 @@ class Trial:
             self.make, method, repeats.clusters
         )
 
+    def _predicts(self, estimator: object) -> bool:
+        takes_vectors = self.method.built_in or not self.method.reads_distances
+        return takes_vectors and hasattr(estimator, "predict")
+
     def fit(
         self, rows: np.ndarray, seed: int, new: np.ndarray | None = None, **changes: Any
     ) -> _Fit:
@@ -107,14 +111,26 @@ class Trial:
             details["groups"] = " ".join(map(str, groups))
         labels = _checked(result, len(rows))
         if new is not None and len(new):
-            takes_vectors = self.method.built_in or not self.method.reads_distances
-            details["predicts"] = takes_vectors and hasattr(estimator, "predict")
+            details["predicts"] = self._predicts(estimator)
             if details["predicts"]:
                 applied = _checked(estimator.predict(self.X[new]), len(new))
             else:
-                applied = majority(labels[voters(self.X[rows], self.X[new], self.method.metric)])
+                applied = vote(self.X[rows], labels, self.X[new], self.method.metric)
             labels = np.r_[labels, applied]
         return _Fit(_numbered_by_size(labels, len(rows)), seconds, details)
+
+    def extend(self, labels: np.ndarray) -> np.ndarray:
+        """Clusters for the rows that are held out, beside an earlier run's `labels` of the others.
+
+        A method with a `predict` is fitted again. If that does not give those labels, as after an
+        upgrade, they are voted on as for any other method.
+        """
+        if self._predicts(self.make(**self.arguments)):
+            with one_blas_thread(), one_openmp_thread():
+                again = self.fit(self.order, self.repeats.seed, self.held).labels
+            if np.array_equal(again[: len(self.order)], labels[self.order]):
+                return again[len(self.order) :]
+        return vote(self.X[self.order], labels[self.order], self.X[self.held], self.method.metric)
 
     def chosen_count(self) -> int:
         """The number of clusters that it makes at the first seed."""

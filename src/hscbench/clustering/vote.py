@@ -15,3 +15,10 @@ def majority(choices: np.ndarray) -> np.ndarray:
     """The commonest label of each row. Of equals, the first wins."""
     votes = (choices[:, :, None] == choices[:, None, :]).sum(axis=2)
     return choices[np.arange(len(choices)), votes.argmax(axis=1)]
+
+
+def vote(known: np.ndarray, labels: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:
+    """The commonest label of each new row's voters. A copy of a known row gets that row's."""
+    nearest = voters(known, new, metric)
+    is_copy = (known[nearest[:, 0]] == new).all(axis=1)
+    return np.where(is_copy, labels[nearest[:, 0]], majority(labels[nearest]))

@@ -14,6 +14,7 @@ class Origin:
     sizes: dict[str, int] = field(default_factory=dict)  # by split, if known; jobs are cut by it
     signs: tuple[str, ...] = ()  # globs of what shows that it lies in data_dir itself
     shard_size: int = 500  # images that one job describes
+    further_features: tuple[str, ...] = ()  # beside the usual ones
     reserved: bool = False  # a user's own collection may not have its name
     study: str = "leaderboard"  # the default target, if it is a run's only collection
     targets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its own, with their studies
@@ -34,7 +35,8 @@ def _packed(fetch: str, train: int, test: int, *signs: str) -> Origin:
     )
 
 
-OWN_IMAGES = Origin("hscbench.datasets.sources:fetch_own")
+# They may be drawings or digits, which the usual features do not suit.
+OWN_IMAGES = Origin("hscbench.datasets.sources:fetch_own", further_features=("combined",))
 EMBEDDING = "embedding"  # the one feature of a collection that has no images
 OWN_EMBEDDINGS = Origin(
     "hscbench.datasets.embeddings:fetch", "hscbench.datasets.embeddings:listing", (EMBEDDING,)

@@ -9,11 +9,12 @@ _LEAST_SPREAD = 0.05  # of that quartile; where all are evenly spaced, a hair mo
 _SPACING_NEIGHBOURS = 5
 
 
-def _isolation(distances: np.ndarray) -> np.ndarray:
-    spacing = distances[:, :_SPACING_NEIGHBOURS].mean(axis=1)
-    if not spacing.any():
-        return spacing
-    first, third = np.quantile(spacing[spacing > 0], [0.25, 0.75])
+def isolation(distances: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """How far each image lies from its neighbours, in interquartile ranges above the `usual`."""
+    spacing, others = (each[:, :_SPACING_NEIGHBOURS].mean(axis=1) for each in (distances, usual))
+    if not others.any():
+        return 0 * spacing
+    first, third = np.quantile(others[others > 0], [0.25, 0.75])
     return (spacing - third) / max(third - first, _LEAST_SPREAD * third)
 
 
@@ -22,10 +23,10 @@ def outliers(distances: dict[str, np.ndarray]) -> dict[int, str]:
 
     No one feature will do: edges miss a strange colour, and `fused` evens out all distances.
     """
-    names, isolation = list(distances), np.array([*map(_isolation, distances.values())])
-    furthest = isolation.max(axis=0)
+    names, apart = list(distances), np.array([isolation(d, d) for d in distances.values()])
+    furthest = apart.max(axis=0)
     rows = np.argsort(-furthest, kind="stable")[: np.count_nonzero(furthest > FENCE)]
-    return {int(row): names[isolation[:, row].argmax()] for row in rows}
+    return {int(row): names[apart[:, row].argmax()] for row in rows}
 
 
 def doubtful_labels(classes: np.ndarray, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

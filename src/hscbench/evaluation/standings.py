@@ -1,7 +1,5 @@
 """The leaderboard's statistics: means, intervals, paired differences and ranks."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -11,7 +9,6 @@ from hscbench.evaluation.scores import pair_scores
 from hscbench.evaluation.statistics import Interval, over_halves, over_repeats
 
 type Halves = dict[Pair, np.ndarray]  # each method's ARI on the shared halves
-RECORD = Path(__file__).with_name("record.csv")  # written by benchmarks/record.py
 # How a method stands to the best of its block, which is level with itself.
 LEVEL, BEHIND, UNTESTED = "level", "behind", "untested"
 _DIFFERENCES = ["difference", "difference_low", "difference_high", "ties_with_best", "standing"]
@@ -81,12 +78,3 @@ def standings(scores: pd.DataFrame, halves: Halves, blocks: dict[Pair, str]) -> 
         if len(block := table[table["block"] == name])
     ]
     return pd.concat(ordered)[[*table.columns.drop(_LAST), *_DIFFERENCES, *_LAST]].reset_index()
-
-
-def record_elsewhere() -> pd.Series:
-    """Each built-in method's ARI on labelled collections, as a share of the best's, averaged.
-
-    The best is taken among the methods that ran on them all.
-    """
-    ari = pd.read_csv(RECORD, index_col=PAIR)
-    return (ari / ari.dropna().max()).mean(axis="columns")

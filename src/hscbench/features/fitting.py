@@ -1,7 +1,7 @@
 """Features that are learnt from a collection. Each is a scikit-learn transformer."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,11 @@ from hscbench.features.matrix import as_vector
 from hscbench.support.plugins import load
 
 
+class Fitted(NamedTuple):
+    rows: list[np.ndarray]
+    model: Any  # None for a plain function, which cannot be applied to other images
+
+
 def _rows(result: Any, count: int) -> list[np.ndarray]:
     rows = [*map(as_vector, result)]
     if len(rows) != count:
@@ -22,12 +27,18 @@ def _rows(result: Any, count: int) -> list[np.ndarray]:
 
 
 def fit_and_apply(
-    extractor: Extractor, take: Callable[[np.ndarray], Any], order: np.ndarray, held_out: np.ndarray
-) -> list[np.ndarray]:
+    extractor: Extractor,
+    take: Callable[[np.ndarray], Any],
+    order: np.ndarray,
+    held_out: np.ndarray,
+    model: Any = None,
+) -> Fitted:
     """A row for each image. It is fitted on those that are not held out, in this order.
 
-    `take` gives the feature's input for some of the rows.
+    `take` gives the feature's input for some of the rows. A `model` is fitted already.
     """
+    if model is not None:
+        return Fitted(_rows(model.transform(take(np.arange(len(order)))), len(order)), model)
     make, (fitted, held) = load(extractor.function), (order[held_out[order] == h] for h in (0, 1))
     if isinstance(make, type):
         model = make(**extractor.parameters)
@@ -38,25 +49,25 @@ def fit_and_apply(
         raise InputError("under holdout it must be a class with fit and transform, not a function")
     else:
         rows = _rows(make(take(fitted), **extractor.parameters), len(fitted))
-    return [rows[row] for row in np.r_[fitted, held].argsort()]
+    return Fitted([rows[row] for row in np.r_[fitted, held].argsort()], model)
 
 
 def fit_on_images(
-    extractor: Extractor, files: list[File], options: ReadOptions
-) -> Sequence[np.ndarray]:
+    extractor: Extractor, files: list[File], options: ReadOptions, model: Any = None
+) -> Fitted:
     """The images come in the order of their digests, which says nothing of their classes."""
     order = np.argsort([file.pixels for file in files], kind="stable")
     held_out = np.array([file.held_out for file in files])
     return fit_and_apply(
-        extractor, lambda rows: Images([files[r] for r in rows], options), order, held_out
+        extractor, lambda rows: Images([files[r] for r in rows], options), order, held_out, model
     )
 
 
 def fit_on_parts(
-    extractor: Extractor, files: list[File], parts: Mapping[str, np.ndarray]
-) -> Sequence[np.ndarray]:
+    extractor: Extractor, files: list[File], parts: Mapping[str, np.ndarray], model: Any = None
+) -> Fitted:
     def take(rows: np.ndarray) -> Mapping[str, np.ndarray]:
         return parts if len(rows) == len(files) else {name: X[rows] for name, X in parts.items()}
 
     held_out = np.array([file.held_out for file in files])
-    return fit_and_apply(extractor, take, np.arange(len(files)), held_out)
+    return fit_and_apply(extractor, take, np.arange(len(files)), held_out, model)

@@ -17,6 +17,7 @@ AXES = 32
 WHITENING = 1 / 3  # each axis is divided by this power of its variance; 1/2 would level them
 NEGLIGIBLE = 1e-10  # of a part's mean square: an axis with less variance holds only rounding
 ROWS_AT_ONCE = 4096
+PATCHES_WEIGHT = 1.25  # at 1, colour and texture spoil digits; at 1.5, patches spoil photos
 
 
 def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
@@ -47,12 +48,9 @@ def fuse(parts: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
 class Fused(TransformerMixin, BaseEstimator):
     """`fuse` as a transformer, so that new images can be put on a collection's components."""
 
-    def _power(self, name: str) -> float:
-        return POWER
-
     def fit(self, X: Mapping[str, ArrayLike], y: None = None) -> Self:
         with one_blas_thread():
-            self.parts_ = {n: _Whitening(part, self._power(n)) for n, part in _matrices(X).items()}
+            self.parts_ = {n: _Whitening(part) for n, part in _matrices(X).items()}
         return self
 
     def transform(self, X: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
@@ -64,10 +62,21 @@ class Fused(TransformerMixin, BaseEstimator):
 
 
 class Combined(Fused):
-    """`combined`: with `patches` as one more part, which holds roots already."""
+    """`combined`: `fused` of the other parts, beside the part `patches`, each at a fixed length."""
 
-    def _power(self, name: str) -> float:
-        return 1 if name == "patches" else POWER
+    def fit(self, X: Mapping[str, ArrayLike], y: None = None) -> Self:
+        return super().fit(_apart(X)[0])
+
+    def transform(self, X: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
+        descriptors, patches = _apart(X)
+        fused = unit_rows(super().transform(descriptors))
+        return np.hstack([fused, PATCHES_WEIGHT * unit_rows(patches)], dtype=np.float32)
+
+
+def _apart(parts: Mapping[str, ArrayLike]) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    if "patches" not in (matrices := _matrices(parts)):
+        raise InputError(f"combined needs a part called patches, beside {some(matrices, 9)}.")
+    return matrices, matrices.pop("patches")
 
 
 def _matrices(parts: Mapping[str, ArrayLike]) -> dict[str, np.ndarray]:
@@ -92,26 +101,26 @@ def _checked(name: str, part: ArrayLike) -> np.ndarray:
 class _Whitening:
     """The direction of each row from the mean, along the principal components of its roots."""
 
-    def __init__(self, part: np.ndarray, power: float) -> None:
-        mean = np.sum([roots.sum(axis=0) for roots in _roots(part, power)], axis=0) / len(part)
-        centred = (roots - mean for roots in _roots(part, power))
+    def __init__(self, part: np.ndarray) -> None:
+        mean = np.sum([roots.sum(axis=0) for roots in _roots(part)], axis=0) / len(part)
+        centred = (roots - mean for roots in _roots(part))
         variances, axes = principal_components(
             np.asarray(sum(rows.T @ rows for rows in centred)) / len(part)
         )
         kept = np.flatnonzero(variances > NEGLIGIBLE * (variances.sum() + mean @ mean))[:AXES]
-        self.power, self.mean = power, mean
+        self.mean = mean
         self.axes = np.ascontiguousarray((axes[:, kept] * variances[kept] ** -WHITENING).T)
 
     def of(self, part: np.ndarray) -> np.ndarray:
         # Unlike a matrix product, vecdot gives copies the same digits wherever they stand.
-        strips = ((roots - self.mean)[:, None] for roots in _roots(part, self.power))
+        strips = ((roots - self.mean)[:, None] for roots in _roots(part))
         with one_blas_thread():
             rows = np.vstack([np.vecdot(strip, self.axes) for strip in strips])
         return unit_rows(rows).astype(np.float32)
 
 
-def _roots(part: np.ndarray, power: float) -> Iterator[np.ndarray]:
+def _roots(part: np.ndarray) -> Iterator[np.ndarray]:
     """Signed roots of the part, a few rows at a time, so that it is never held twice."""
     for start in range(0, len(part), ROWS_AT_ONCE):
         rows = part[start : start + ROWS_AT_ONCE].astype(np.float64)
-        yield np.copysign(np.abs(rows) ** power, rows)
+        yield np.copysign(np.abs(rows) ** POWER, rows)

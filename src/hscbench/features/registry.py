@@ -98,7 +98,7 @@ FEATURES = {
     ),
     "combined": Feature(
         "hscbench.features.fused:Combined",
-        "fused and patches together",
+        "fused and patches together, for any kind of image",
         takes="parts",
         parts=("ehd", "invariant", "relational", "tamura", "color", "lbp", "patches"),
         metric="euclidean",

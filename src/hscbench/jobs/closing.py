@@ -6,11 +6,12 @@ from pathlib import Path
 from hscbench.datasets.info import DatasetInfo
 from hscbench.datasets.sources import Source
 from hscbench.errors import ERROR, merged
+from hscbench.evaluation.record import what_a_model_gains
 from hscbench.jobs.job import DONE, INTERRUPTED
 from hscbench.planning.invocation import Invocation
 from hscbench.planning.paths import RANKS, SUMMARY
 from hscbench.planning.plan import Plan
-from hscbench.planning.studies import STUDIES
+from hscbench.planning.studies import LEADERBOARD, STUDIES
 from hscbench.reporting.section import Section, notices_of
 from hscbench.support.storage import read_json
 
@@ -28,11 +29,13 @@ def _shortened(table: Path) -> str:
 def _results_of(plan: Plan) -> str:
     """Each study's first table and its finding, and where the rest is."""
     folder, tables, sentences = plan.folder, [], []
+    info, source = read_json(folder.info, DatasetInfo), read_json(folder.source, Source)
     for study in plan.request.asked:
         section = read_json(folder.section(study), Section)
         tables.append(_shortened(folder.table(STUDIES[study].tables[0], "md")))
         sentences += [f"{section.headline_text} {section.finding_text}".strip(), *section.warnings]
-    info, source = read_json(folder.info, DatasetInfo), read_json(folder.source, Source)
+        if study == LEADERBOARD and not info.classes:
+            sentences += filter(None, map(what_a_model_gains, section.ranking[:1]))
     sentences += notices_of(info)
     if source.root is None and source.failures:
         sentences.append(

@@ -1,10 +1,12 @@
 """A feature's matrix for a whole collection, from wherever that feature comes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import cloudpickle
 import msgspec
 import numpy as np
 
@@ -34,6 +36,13 @@ class FeatureSettings:
     shard_count: int
     photos_setting: str | None
     id_column: str | None
+
+
+def _pickled(model: object) -> np.ndarray:
+    """For `hscbench assign`. A user's model that cannot be pickled still serves the run."""
+    with suppress(Exception):
+        return np.frombuffer(cloudpickle.dumps(model), np.uint8)
+    return _pickled(None)
 
 
 class Matrices:
@@ -68,18 +77,19 @@ class Matrices:
 
     def _computed(self, extractor: Extractor, parts: list[Outcome]) -> Outcome:
         rows: np.ndarray | Sequence[np.ndarray]
+        model = None
         if extractor.takes == "table":
             labels = {image.id: image.label for image in self.images}
             known, table = nameable_ids(self.results.files), Path(extractor.function)
             rows = read_features(table, known, labels, self.settings.id_column)
         elif extractor.takes == "parts":
             matrices = {name: self.results.feature(name) for name in extractor.parts}
-            rows = fit_on_parts(extractor, self.images, matrices)
+            rows, model = fit_on_parts(extractor, self.images, matrices)
         elif self.results.info.photos:
-            rows = fit_on_images(extractor, self.images, self.options)
+            rows, model = fit_on_images(extractor, self.images, self.options)
         else:
             rows = self._from_reference(extractor)
-        return Outcome.of({"matrix": as_matrix(rows, self.ids)}, *parts)
+        return Outcome.of({"matrix": as_matrix(rows, self.ids), "model": _pickled(model)}, *parts)
 
     def _outcome(self, extractor: Extractor, use_cache: bool) -> Outcome:
         name, info = extractor.name, self.results.info

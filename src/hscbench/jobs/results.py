@@ -1,6 +1,7 @@
 """What earlier jobs left in a collection's folder, read back for later ones."""
 
 import json
+import pickle
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -64,7 +65,12 @@ class Results:
 
     def feature_notes(self, name: str) -> Outcome:
         """With the matrix's `checksum` among its values, if there is a matrix."""
-        return Outcome.load(self.folder.feature_notes(name))
+        return Outcome.load(self.folder.feature_notes(name), with_arrays=False)
+
+    def fitted_model(self, name: str) -> Any:
+        """The transformer behind a feature that was learnt from the collection, or None."""
+        stored = Outcome.load(self.folder.feature_notes(name)).values.get("model")
+        return None if stored is None else pickle.loads(stored)
 
     def has_feature(self, name: str) -> bool:
         return "checksum" in self.feature_notes(name).values

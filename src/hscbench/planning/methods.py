@@ -10,7 +10,7 @@ from typing import Any
 from hscbench.clustering.method import CHANCE, EXTERNAL, Method, Pair, Variant
 from hscbench.clustering.registry import ALGORITHMS, COUNTER, Algorithm
 from hscbench.datasets.images.limits import MAX_SIDE
-from hscbench.datasets.registry import EMBEDDING
+from hscbench.datasets.registry import EMBEDDING, OWN_IMAGES, Origin
 from hscbench.distances.registry import METRICS
 from hscbench.errors import InputError
 from hscbench.evaluation.paper import PAPER_PAIRS
@@ -67,10 +67,9 @@ class Methods:
     """Checks every method named in the settings, and describes each to the job that runs it."""
 
     def __init__(
-        self, settings: Settings, collection: Collection, suited: tuple[str, ...] = ()
+        self, settings: Settings, collection: Collection, origin: Origin = OWN_IMAGES
     ) -> None:
-        """`suited` are the built-in features to use on this collection, if not the usual ones."""
-        self.settings, self.collection, self._suited = settings, collection, suited
+        self.settings, self.collection, self._origin = settings, collection, origin
         own = [*settings.own_features, *settings.own_algorithms]
         own += [*collection.feature_tables, *collection.cluster_tables]
         for name in own:
@@ -200,7 +199,8 @@ class Methods:
         """One that needs an extra waits to be asked for, unless its descriptors are `stored`."""
         usual = [n for n, f in FEATURES.items() if f.by_default and (stored or not f.extra)]
         own = [name for name, feature in self.features.items() if not feature.built_in]
-        return list(dict.fromkeys([*(self._suited or usual), *own]))
+        suited = self._origin.features or [*usual, *self._origin.further_features]
+        return list(dict.fromkeys([*suited, *own]))
 
     def chosen_pairs(self, stored: bool) -> list[Pair]:
         """The leaderboard's methods. An algorithm with a grid that is not among the chosen ones

@@ -58,6 +58,7 @@ class Folder:
     cache = _Fixed("work/cache")
     source = _Fixed("work/images/source.json")
     files = _Fixed("work/images/files.json")
+    options = _Fixed("work/images/options.json")
     info = _Fixed("work/images/info.json")
     content = _Fixed("work/content.txt")  # a digest of the images' ids and pixels
     explorer = _Fixed("work/explorer.json")

@@ -46,7 +46,7 @@ class Plan:
         self.settings, self.collection = settings, collection
         self.origin = origin_of(name, collection)
         self.place = local_copy(name, collection, settings)
-        self.methods = Methods(settings, collection, self.origin.features)
+        self.methods = Methods(settings, collection, self.origin)
         self.request = Request()
         self.only: str | None = None
 

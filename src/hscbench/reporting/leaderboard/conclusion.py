@@ -135,7 +135,7 @@ def recommendation(first: pd.Series, clusters: int) -> Section:
         "None of these methods has a record on labelled collections, so none is recommended."
         if np.isnan(first["record"])
         else "We recommend {best_method}: of the methods run, it has the best record on labelled "
-        "collections of photos. It takes {best_seconds} s."
+        "collections of many kinds. It takes {best_seconds} s."
     )
     finding = f"There are no labels, so no method can be scored. {advice} Judge the groups by eye."
     if first["fewest"] != first["most"]:

@@ -8,8 +8,9 @@ from hscbench.clustering.runs import Runs
 from hscbench.evaluation.columns import PAIR
 from hscbench.evaluation.conditions import GIVEN, competing, in_order, in_words
 from hscbench.evaluation.paper import HYBRID
+from hscbench.evaluation.record import record
 from hscbench.evaluation.scoring import describe_clusters, score_halves
-from hscbench.evaluation.standings import beats_chance, means, record_elsewhere, standings
+from hscbench.evaluation.standings import beats_chance, means, standings
 from hscbench.evaluation.tables import by_pair, records
 from hscbench.evaluation.truth import Truth
 from hscbench.reporting.context import Context
@@ -58,7 +59,7 @@ def _by_record(table: pd.DataFrame, context: Context) -> pd.DataFrame:
     usual = ["feature", "base"]
     changed = table[usual].isin(list(context.departures)).any(axis="columns") | (table["grid"] == 1)
     table = table.assign(
-        record=table.join(record_elsewhere().rename("record"), on=usual)["record"].mask(changed)
+        record=table.join(pd.Series(record(), name="record"), on=usual)["record"].mask(changed)
     )
     return table.sort_values("record", ascending=False, kind="stable", ignore_index=True)
 
@@ -90,9 +91,9 @@ def _ranking(table: pd.DataFrame, labelled: bool, context: Context) -> Table:
         header = ["Record", "Silhouette"]
         cells = [[shown(row["record"], ".2f"), shown(row["silhouette"])] for row in records(table)]
         caption = (
-            "Every method, by its record: its ARI on labelled photos (Wang, Corel5k and CorelDB; "
-            "for a pretrained feature, Wang alone), where the best method on hand-made features "
-            "has 1. There are no labels here, so there is no accuracy. A silhouette compares only "
+            "Every method, by its record: its mean ARI on nine labelled collections of photos, "
+            "objects, faces, drawings, digits and clothes. "
+            "There are no labels here, so there is no accuracy. A silhouette compares only "
             "with others of the same feature, and one giant cluster can score high."
         )
     rows = [
