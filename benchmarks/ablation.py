@@ -36,7 +36,7 @@ WITH_K = {
 }
 WITHOUT_K = {
     "the whole method": {},
-    "no smoothing": {"smoothing": 0},
+    "the shortest walk for all": {"smoothing": 0},
     "no test against a Gaussian": {"margin": -1e9},
     "no valleys": {"flat": 0},
     "the best resolution alone": {"tolerance": 1e-3},

@@ -59,10 +59,11 @@ def test_an_edited_list_is_kept_and_made_again_and_a_copy_of_the_results_goes_on
     run(folder)
     assert {name: lines(results, name) for name in HEADERS} == before
     assert [file.read_text() for file in results.glob("*.edited.*")] == ["mine"] * 2
-    for notes in (results / ".hscbench", folder / ".snakemake"):
-        shutil.rmtree(notes)
-    run(folder)
-    assert {name: lines(results, name) for name in HEADERS} == before
+    for lost in ([results / ".hscbench"], [results / ".hscbench", folder / ".snakemake"]):
+        for notes in lost:
+            shutil.rmtree(notes)
+        run(folder)
+        assert {name: lines(results, name) for name in HEADERS} == before
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.evaluation.geometry import sample_rows
 from hscbench.evaluation.oddities import FENCE, isolation
 
-_PROBES = 300  # known images, whose spacing shows what is usual
+_PROBES = 100  # known images, whose spacing shows what is usual
 
 
 def are_outliers(known: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:

@@ -95,7 +95,8 @@ def adopt(ledger: Ledger) -> None:
         noted = recall(folder.notes / "photos.json", list[bytes])
         unpacked = noted or [name.encode(errors="surrogateescape") for name in names]
         write_json(folder.unpacked, [(name, "") for name in unpacked])
-    for old in [*folder.work.glob("*"), *folder.logs.glob("*")]:
+    # Snakemake has planned on working files that are in today's places, so those must stay.
+    for old in [] if folder.files.exists() else [*folder.work.glob("*"), *folder.logs.glob("*")]:
         if not old.name.startswith(("download-", "pack.json")) and old.name not in STUDIES:
             remove(old)
     for file, written in list(ledger.files.items()):

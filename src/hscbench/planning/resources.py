@@ -70,7 +70,8 @@ def features(plan: Plan, threads: int) -> Cost:
     tables = sum(
         Path(each.function).stat().st_size for each in traits if each.takes in ("table", "rows")
     )
-    seconds = 2 if any(each.takes == "collection" for each in traits) else 0.005
+    learnt = [each for each in traits if each.takes == "collection"]
+    seconds = max((0.1 if each.built_in else 2 for each in learnt), default=0.005)
     return Cost(plan.images(), seconds, extra_mb=plan.images() / 20 + tables / 5e4)
 
 
