@@ -1,11 +1,12 @@
 """`hscbench assign`: new images in a finished run's groups."""
 
 import shutil
+import tarfile
 
 import numpy as np
 import pytest
 from PIL import Image
-from pipeline import hscbench, picture, snapshot
+from pipeline import ROOT, hscbench, picture, snapshot
 from sklearn.datasets import make_blobs
 
 from hscbench.clustering.method import Method, Pair, Repeats
@@ -119,6 +120,13 @@ def test_it_refuses_and_writes_nothing(folder, arguments, complaint):
     before = snapshot(folder)
     assert complaint in hscbench(folder, "assign", "photos", *arguments, fails=True).last_error
     assert snapshot(folder) == before
+
+
+def test_results_of_an_earlier_format_are_asked_for_a_new_run(folder, tmp_path):
+    with tarfile.open(ROOT / "tests/data/format2.tar.gz") as tar:
+        tar.extractall(tmp_path)
+    said = hscbench(tmp_path, "assign", "plain", folder / "new", "--output", "x", fails=True)
+    assert "run hscbench again" in said.last_error
 
 
 def test_a_feature_that_has_changed_since_the_run_is_refused(folder):

@@ -205,12 +205,12 @@ def test_dense_methods_are_left_out_by_default_and_refused_when_asked_for():
     assert "more than the 12 images" in refusal(12, clusters=13)
 
 
-@pytest.mark.parametrize(("images", "jobs", "shards"), [(150, 1, 1), (2500, 1, 5), (10**5, 9, 40)])
+@pytest.mark.parametrize(("images", "jobs", "shards"), [(150, 1, 1), (2500, 1, 5), (10**5, 8, 40)])
 def test_jobs_are_sized_to_the_work_and_hold_each_method_once(images, jobs, shards):
     run = invoke(images="photos")
     (found,), _ = run.active, vars(run).pop("is_small")
     found.forecast = Forecast(images, may_have_photos=True, may_be_stored=False)
-    batches = {tuple(run.pairs_in_a_job(feature)) for feature in found.features()}
+    batches = {tuple(run.pairs_in_a_job(feature)) for feature in found.clustered_features()}
     assert (len(batches), len(found.shards())) == (jobs, shards)
     assert sorted(pair for batch in batches for pair in batch) == sorted(found.pairs())
 

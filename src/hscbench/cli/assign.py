@@ -141,8 +141,8 @@ def assign(folder: Folder, pair: Pair, places: list[Path], output: Path) -> tupl
     if pair.feature == EXTERNAL:
         raise InputError(f"{pair.algorithm} came from a table; choose a method with --feature")
     results, labels = Results(folder), np.array(labels_of(folder, pair, images_of(folder)))
-    if not folder.fit(pair).exists():
-        raise InputError(f"{folder.root} lacks its working files; run hscbench on it again")
+    if not (folder.files.exists() and folder.fit(pair).exists()):
+        raise InputError(f"{folder.root} lacks the working files for this; run hscbench again")
     conditions, extractors = results.conditions([pair])[pair], _extractors(results, pair.feature)
     ids, new = _describe(results, extractors, places)
 
