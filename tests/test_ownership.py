@@ -126,6 +126,7 @@ def test_format_1_opens_whole_and_is_cleared_only_by_other_images(tmp_path, move
     columns = list(frame(results / "tables/leaderboard.csv"))
 
     hscbench(tmp_path, "run", "--config", "features=color")
+    files |= {"duplicates.csv", "outliers.csv", "doubtful_labels.csv", "map.csv"}
     assert {name for name in snapshot(results, *visible) if "class_map" not in name} == files
     hscbench(tmp_path, "run")
     assert outcome(results) == before
