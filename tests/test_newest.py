@@ -37,7 +37,7 @@ def test_every_default_method_on_every_odd_file(tmp_path, command):
     config = ("--config", "seeds=2", "subsamples=2", "skip_unreadable=true")
     hscbench(tmp_path, "run", "photos", "paper", "leaderboard", *config, command=command)
     assert frame(tmp_path / "results/photos/audit.csv")["status"].eq("unreadable").sum() == 2
-    assert frame(tmp_path / "results/photos/tables/leaderboard.csv")["ari"].count() == 77 + 1
+    assert frame(tmp_path / "results/photos/tables/leaderboard.csv")["ari"].count() == 88 + 1
 
 
 def test_what_needs_onnx_runtime_says_that_it_needs_python_314(command):

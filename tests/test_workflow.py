@@ -194,14 +194,13 @@ def test_several_collections_are_ranked_and_keyword_classes_can_be_labels(tmp_pa
 
 
 @pytest.mark.slow
-def test_each_photo_is_decoded_once_and_the_terminal_shows_stages(tmp_path):
+def test_the_descriptors_share_one_decoding_and_the_terminal_shows_stages(tmp_path):
     home, photos = copy_checkout(tmp_path / "home"), make_collection(tmp_path / "photos")
     append(home / "src/hscbench/datasets/images/reader.py", COUNTS_DECODES)
     run = hscbench(tmp_path, "run", photos, "--config", "seeds=1", "subsamples=2", home=home)
-    assert sorted((tmp_path / "decoded").read_text().split()) == sorted(
-        map(str, photos.glob("*/*"))
-    )
-    assert len(frame(tmp_path / "results/photos/scores.csv")) == 77 + 1
+    twice = 2 * [*map(str, photos.glob("*/*"))]  # the other is for patches, which is learnt
+    assert sorted((tmp_path / "decoded").read_text().split()) == sorted(twice)
+    assert len(frame(tmp_path / "results/photos/scores.csv")) == 88 + 1
     assert sum(run.jobs.values()) < 16
     assert len(run.text.splitlines()) < 80 and "Finished jobid" not in run.text
     for words in ("Describing the images", "Clustering", "24 images in 3 classes (blue, green"):
