@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hscbench.datasets.files import File, find_files
-from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.images.limits import MAX_FILES, ReadOptions
 from hscbench.datasets.labels import Labelling, give_labels
 from hscbench.datasets.opening import HeldImage
 from hscbench.errors import InputError
@@ -18,7 +18,6 @@ from hscbench.features.in_memory import matrices_of
 from hscbench.features.registry import FEATURES
 from hscbench.planning.config import validated
 from hscbench.planning.methods import Methods
-from hscbench.planning.settings import Settings
 from hscbench.support.listing import stamp
 
 type Place = str | os.PathLike[str]
@@ -32,7 +31,7 @@ class Listing(NamedTuple):
 def _in_folder(folder: Place) -> list[File]:
     if not (root := Path(folder).expanduser()).is_dir():
         raise InputError(f"{folder} is not a folder.")
-    return [file for file in find_files(root, Settings().max_files) if file.is_usable]
+    return [file for file in find_files(root, MAX_FILES) if file.is_usable]
 
 
 def list_images(folder: Place) -> Listing:

@@ -15,7 +15,7 @@ from hscbench.clustering.vote import voters
 from hscbench.datasets.archives import SUFFIX as ARCHIVE_SUFFIX
 from hscbench.datasets.embeddings import read_embeddings
 from hscbench.datasets.files import File, as_id, find_files
-from hscbench.datasets.images.limits import ReadOptions
+from hscbench.datasets.images.limits import MAX_FILES, ReadOptions
 from hscbench.errors import InputError
 from hscbench.evaluation.newcomers import are_outliers
 from hscbench.features.extractor import Extractor
@@ -29,7 +29,6 @@ from hscbench.support.storage import read_json, write_csv
 
 NO_CLUSTER = -1
 _COLUMNS = "id", "cluster", "confidence", "nearest"
-_MOST_FILES = 2_000_000
 _DRIFT = 0.25  # of the distance to the nearest other image; another processor rounds far less
 
 type Matrices = dict[str, np.ndarray]  # by feature
@@ -55,7 +54,7 @@ def _new_files(places: list[Path]) -> list[File]:
     files = []
     for place in places:
         if place.is_dir():
-            found = [file for file in find_files(place, _MOST_FILES) if file.is_usable]
+            found = [file for file in find_files(place, MAX_FILES) if file.is_usable]
             files += found if len(places) == 1 else [replace(f, id=as_id(f.path)) for f in found]
         elif not place.exists():
             raise InputError(f"there is no {place}")

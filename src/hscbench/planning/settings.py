@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from hscbench.clustering.method import TakesK
-from hscbench.datasets.images.limits import MAX_PIXELS, MAX_SIDE
+from hscbench.datasets.images.limits import MAX_FILES, MAX_PIXELS, MAX_SIDE
 from hscbench.datasets.wang import URLS
 
 
@@ -213,7 +213,7 @@ class Settings(Collection):
 
     max_side: Count = MAX_SIDE
     max_pixels: Count = MAX_PIXELS
-    max_files: Count = 2_000_000
+    max_files: Count = MAX_FILES
     max_unpacked_gb: Positive = 50
     max_memory_gb: Positive = 8
     shard_size: Count | None = None

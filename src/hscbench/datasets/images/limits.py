@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 MAX_SIDE = 512
 MAX_PIXELS = 200_000_000
+MAX_FILES = 2_000_000  # in one collection
 
 type Range = tuple[float, float]  # the values that become black and white
 
