@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from browser import chromium, visited
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -48,3 +49,16 @@ def real_data():
 def array_api(monkeypatch):
     """Without this, scikit-learn skips one of its checks."""
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, results):
+    """The report in the test module's own `results`."""
+    with visited(browser, results / "report.html") as page:
+        yield page

@@ -21,6 +21,20 @@ CLASSES = ("red", "green", "blue")
 QUICK = ("features=color", "algorithms=ward", "subsamples=0")
 
 
+# A user's feature that is learnt from the collection.
+CENTRED = """
+import numpy as np
+
+class Centred:
+    def fit(self, images):
+        self.mean = np.mean([image.mean(axis=(0, 1)) for image in images], axis=0)
+        return self
+
+    def transform(self, images):
+        return [image.mean(axis=(0, 1)) - self.mean for image in images]
+"""
+
+
 def picture(kind, number):
     """Noisy stripes, whose colour and direction follow `kind`."""
     random = np.random.default_rng([kind, number])

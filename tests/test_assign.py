@@ -6,7 +6,7 @@ import tarfile
 import numpy as np
 import pytest
 from PIL import Image
-from pipeline import ROOT, hscbench, picture, snapshot
+from pipeline import CENTRED, ROOT, hscbench, picture, snapshot
 from sklearn.datasets import make_blobs
 
 from hscbench.clustering.method import Method, Pair, Repeats
@@ -18,17 +18,7 @@ from hscbench.planning.config import validated
 from hscbench.planning.methods import Methods
 from hscbench.support.storage import read_csv
 
-OWN = """
-import numpy as np
-
-class Centred:
-    def fit(self, images):
-        self.mean = np.mean([image.mean(axis=(0, 1)) for image in images], axis=0)
-        return self
-
-    def transform(self, images):
-        return [image.mean(axis=(0, 1)) - self.mean for image in images]
-
+OWN = f"""{CENTRED}
 def at_once(images):
     return [image.mean(axis=(0, 1)) for image in images]
 """

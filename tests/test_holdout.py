@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from pipeline import frame, hscbench, picture
+from pipeline import CENTRED, frame, hscbench, picture
 from sklearn.cluster import AgglomerativeClustering, KMeans
 
 from hscbench import InputError, score
@@ -19,17 +19,6 @@ from hscbench.features.fused import Fused
 from hscbench.features.patches import Patches
 from hscbench.features.pixels import Pixels
 
-OWN = """
-import numpy as np
-
-class Centred:
-    def fit(self, images):
-        self.mean = np.mean([image.mean(axis=(0, 1)) for image in images], axis=0)
-        return self
-
-    def transform(self, images):
-        return [image.mean(axis=(0, 1)) - self.mean for image in images]
-"""
 FEATURES, ALGORITHMS = ("fused", "patches", "combined", "pixels", "own"), ("kmeans", "average")
 
 
@@ -41,7 +30,7 @@ def fill(folder, kinds, count, first=0):
 
 
 def test_the_held_out_images_are_scored_and_change_nothing_that_was_fitted(tmp_path):
-    (tmp_path / "own.py").write_text(OWN)
+    (tmp_path / "own.py").write_text(CENTRED)
     fill(tmp_path / "p/train", (0, 1, 2), 8)
     results, own = (
         tmp_path / "results/p",

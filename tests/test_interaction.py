@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from browser import chromium, shown_ids, visited
+from browser import shown_ids
 from pipeline import ROOT, hscbench, make_collection, require
 
 from hscbench.clustering.method import Pair
@@ -35,18 +35,6 @@ def results(tmp_path_factory):
     ]
     hscbench(folder, "run", photos, "--config", *config)
     return folder / "results/photos"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, results):
-    with visited(browser, results / "report.html") as page:
-        yield page
 
 
 @pytest.mark.parametrize("program", ["chromium", "firefox-esr"])

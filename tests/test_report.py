@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from browser import NOTHING_CUT_OFF, chromium, shown_ids, visited
+from browser import NOTHING_CUT_OFF, shown_ids, visited
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -69,18 +69,6 @@ def results(tmp_path_factory):
         folder, "run", photos, "paper", "leaderboard", "sigma", "sensitivity", "--config", *CONFIG
     )
     return folder / "results/mes photos é"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, results):
-    with visited(browser, results / "report.html") as page:
-        yield page
 
 
 def test_the_audit_accounts_for_every_file(results):
