@@ -7,7 +7,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import product
 
 import pytest
 from pipeline import (
@@ -23,7 +24,10 @@ from pipeline import (
     started,
 )
 
-from hscbench.support.storage import read_json
+from hscbench import load_results
+from hscbench.planning.ownership import Ledger
+from hscbench.planning.paths import Folder
+from hscbench.support.storage import read_json, scratch_for
 
 LABELS = "results/p/clusters/color/{}.csv"
 READERS = """
@@ -127,6 +131,24 @@ def test_only_its_own_unchanged_files_are_removed_and_every_edit_is_kept(finishe
         kept = [each.read_text() for each in file.parent.glob(f"{file.stem}.edited.*")]
         assert f"my {file.relative_to(results)}" in kept and file.read_bytes()[:3] != b"my "
     assert not run(finished).jobs
+
+
+def test_files_that_are_half_written_disturb_no_run(finished):
+    """A job meets those of the jobs beside it, and those that a kill has left."""
+    results, features = finished / "results/p", "features=color,patches"
+    run(finished, features)
+    folders = [".hscbench/files", ".hscbench/files/figures", "tables", "clusters/color"]
+    folders += [each.parent for each in results.glob("work/cache/**/*.npz")]
+    ledger = Ledger(Folder("p", str(results.parent)))
+    with ExitStack() as writing:
+        for folder, suffix in product(set(folders), ("json", "npz", "csv")):
+            partial = writing.enter_context(scratch_for(results / folder / f"other.{suffix}"))
+            partial.write_text('{"checksum": "0"}')
+        assert ledger.files and not [file for file in ledger.files if "other" in file.name]
+        picture(1, 61).save(finished / "p/red/newer.png")
+        run(finished, features)
+        assert "red/newer.png" in load_results(results).clusters("color", "ward")["id"].tolist()
+    run(finished)
 
 
 def test_one_file_can_be_forced_and_a_run_stopped_at_any_rule(finished):

@@ -149,6 +149,8 @@ def test_format_2_opens_whole_and_is_exported_without_a_run(tmp_path):
     for name in mine:
         (results / name).parent.mkdir(exist_ok=True)
         (results / name).write_text("mine")
+    left_by_a_kill = zipped / "work/receipts/.partial.scan.json"
+    left_by_a_kill.mkdir()
 
     hscbench(tmp_path, "run")
     assert files <= set(snapshot(results)) and outcome(zipped) == before

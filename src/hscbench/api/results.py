@@ -13,7 +13,7 @@ from hscbench.errors import InputError, some
 from hscbench.evaluation.conditions import TEXT
 from hscbench.evaluation.tables import read_frame
 from hscbench.planning.paths import Folder
-from hscbench.support.storage import UNDEFINED, read_csv, recall
+from hscbench.support.storage import UNDEFINED, read_csv, recall, whole_files
 
 _NAMES = {*TEXT, "id", "label", "class", "collection"}  # these may look like numbers
 
@@ -41,7 +41,7 @@ class FinishedRun:
     def _existing(self, file: Path, others: str) -> Path:
         if not file.is_file():
             there = sorted(
-                each.relative_to(self.folder.root) for each in self.folder.root.glob(others)
+                each.relative_to(self.folder.root) for each in whole_files(self.folder.root, others)
             )
             raise InputError(f"There is no {file}; the run has {some(there, 20) or 'none'}.")
         return file

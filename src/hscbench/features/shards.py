@@ -16,6 +16,7 @@ from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.plugins import load
 from hscbench.support.reading import are_unchanged, unwatched
 from hscbench.support.steps import Outcome, Step, run_steps
+from hscbench.support.storage import whole_files
 from hscbench.support.versions import installed_versions
 
 DECODING = Extractor("decoding.files", "")  # its rows say how each file was read
@@ -23,7 +24,7 @@ DECODING = Extractor("decoding.files", "")  # its rows say how each file was rea
 
 def _chunks(folder: Path, wanted: set[str]) -> dict[Path, list[str]]:
     """The cached chunks that hold any of these images, oldest first, with their images."""
-    files = sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime_ns)
+    files = sorted(whole_files(folder, "*.npz"), key=lambda file: file.stat().st_mtime_ns)
     chunks = {file: Outcome.load(file, with_arrays=False) for file in files}
     return {
         file: chunk.values["images"]

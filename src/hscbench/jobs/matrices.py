@@ -25,7 +25,7 @@ from hscbench.planning.paths import REFERENCE
 from hscbench.support.fingerprint import digest, module_digest
 from hscbench.support.listing import listing_digest
 from hscbench.support.steps import Outcome, Step, run_steps
-from hscbench.support.storage import file_sha256, write_array
+from hscbench.support.storage import file_sha256, whole_files, write_array
 from hscbench.support.versions import installed_versions
 
 
@@ -114,7 +114,7 @@ class Matrices:
         file = self.folder.cache / "features" / name / f"{key}.npz"
         step = Step(f"feature {name}", file, partial(self._computed, extractor, parts))
         if not (use_cache and step.is_cached()):
-            for earlier in file.parent.glob("*.npz"):  # they are large, so only the last is kept
+            for earlier in whole_files(file.parent, "*.npz"):  # they are large; the last is kept
                 earlier.unlink()
             run_steps([step])
         return step.outcome()

@@ -10,7 +10,7 @@ from hscbench.planning.ownership import Ledger, Written, checksum
 from hscbench.planning.paths import FIGURE_FORMATS, RANKS, SUMMARY, Folder
 from hscbench.planning.studies import STUDIES
 from hscbench.support.listing import is_results, walk
-from hscbench.support.storage import recall, remove, write_json
+from hscbench.support.storage import recall, remove, whole_files, write_json
 
 _SHEET = re.compile(r"\d+(_(most_typical|least_typical|misplaced|first|last))?\.jpg")
 
@@ -26,8 +26,9 @@ def _is_labels(file: Path) -> bool:
 
 def _written_by_format_2(folder: Folder) -> dict[Path, str]:
     """Its jobs noted each CSV file's checksum, and their other files' names."""
-    notes = [_json(file) for file in folder.work.glob("receipts/**/*.json")]
-    notes += [_json(file).get("receipt", {}) for file in folder.work.glob("records/**/*.json")]
+    notes = [_json(file) for file in whole_files(folder.work, "receipts/**/*.json")]
+    records = whole_files(folder.work, "records/**/*.json")
+    notes += [_json(file).get("receipt", {}) for file in records]
     states = {Path(name): state for each in notes for name, state in each.get("files", {}).items()}
     return {
         file: state if file.suffix == ".csv" else ""
@@ -54,7 +55,7 @@ def _earlier_files(folder: Folder) -> dict[Path, Written]:
         names = [Path(name).stem for name in checksums if name.endswith(".npy")]
         names += [log.stem for log in folder.logs.glob("*/*.log")]
         files += [*map(folder.feature, names), *map(folder.distances, names)]
-        files += filter(_is_labels, folder.root.glob("clusters/*/*.csv"))
+        files += filter(_is_labels, whole_files(folder.root, "clusters/*/*.csv"))
     content = described.get("content") or _json(folder.work / "summary.json").get("content")
     sources = {"work/content.txt": sha256((content or checksums.get("pixels") or "").encode())}
     by_images = {name: each.hexdigest() for name, each in sources.items()}

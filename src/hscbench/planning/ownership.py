@@ -12,7 +12,7 @@ from hscbench.errors import InputError, some
 from hscbench.planning.paths import SUMMARY, Folder
 from hscbench.support.listing import is_hidden, is_results, listing_digest, stamp
 from hscbench.support.reading import are_unchanged
-from hscbench.support.storage import file_sha256, recall, remove, write_json
+from hscbench.support.storage import file_sha256, recall, remove, whole_files, write_json
 
 _EMPTY = sha256().hexdigest()
 
@@ -60,7 +60,7 @@ class Ledger:
 
     @cached_property
     def files(self) -> dict[Path, Written]:
-        notes = self.file_notes.rglob("*.json")
+        notes = whole_files(self.file_notes, "**/*.json")
         names = [self.root / note.relative_to(self.file_notes).with_suffix("") for note in notes]
         return {file: written for file in names if (written := self.find(file))}
 

@@ -23,6 +23,7 @@ UNDEFINED = "n/a"
 # Each is called with a finished file and the name that it is about to take.
 before_writing: list[Callable[[Path, Path], None]] = []
 
+_PARTIAL = ".partial."
 # A spreadsheet would run such a cell as a formula; an apostrophe before it makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -37,7 +38,7 @@ def remove(path: Path) -> None:
 @contextmanager
 def scratch_for(path: Path) -> Iterator[Path]:
     """A place of the same name on the same disk, which is cleared afterwards."""
-    scratch = path.with_name(f".partial.{path.name}")
+    scratch = path.with_name(_PARTIAL + path.name)
     remove(scratch)  # what a killed run left
     scratch.mkdir(parents=True)
     try:
@@ -54,6 +55,15 @@ def whole(path: Path) -> Iterator[Path]:
         for listener in before_writing:
             listener(partial, path)
         partial.replace(path)
+
+
+def whole_files(folder: Path, pattern: str) -> list[Path]:
+    """Those that match, without what another job is still writing, or a kill left half written."""
+    return [
+        file
+        for file in folder.glob(pattern)
+        if not any(part.startswith(_PARTIAL) for part in file.relative_to(folder).parts)
+    ]
 
 
 def file_sha256(path: Path) -> str:
