@@ -39,7 +39,7 @@ def _chain(means: np.ndarray, sizes: np.ndarray, parents: np.ndarray, ward: bool
     """Both sides and the height of each merge, and whether it joins two parents."""
     n = len(sizes)
     found, names, variances = np.empty((n - 1, 4)), np.arange(n) * 1.0, np.zeros(n)
-    chain = [0]
+    chain, heights = [0], np.empty(n)
     for last in range(n - 1, 0, -1):  # the clusters that are left fill the places up to this one
         while True:
             a, squares = chain[-1], np.zeros(last + 1, means.dtype)
@@ -47,19 +47,22 @@ def _chain(means: np.ndarray, sizes: np.ndarray, parents: np.ndarray, ward: bool
                 values, own = means[axis], means[axis, a]
                 for b in range(last + 1):
                     squares[b] += (values[b] - own) ** 2
-            best = (True, np.inf, True, a)
+            # Only a cluster of the same parent is merged, while there is one.
+            across = True
+            for b in range(last + 1):
+                across &= (parents[a] != parents[b]) | (a == b)
             for b in range(last + 1):
                 weight = sizes[a] * sizes[b] / (sizes[a] + sizes[b])
                 height = weight * squares[b] if ward else squares[b] + (variances[a] + variances[b])
-                # Of equals the link before wins, so that the chain cannot go round in a circle.
-                offer = (parents[a] != parents[b], height, len(chain) < 2 or b != chain[-2], b)
-                if b != a and offer < best:
-                    best = offer
-            across, height, goes_on, b = best
-            if not goes_on:
+                heights[b] = height if across | (parents[a] == parents[b]) else np.inf
+            heights[a] = np.inf
+            b = int(heights[: last + 1].argmin())
+            # Of equals the link before wins, so that the chain cannot go round in a circle.
+            if len(chain) > 1 and heights[chain[-2]] == heights[b]:
+                b = chain[-2]
                 break
             chain.append(b)
-        found[n - 1 - last] = names[a], names[b], height, across * 1.0
+        found[n - 1 - last] = names[a], names[b], heights[b], across * 1.0
         a, b = min(a, b), max(a, b)
         share = sizes[b] / (sizes[a] + sizes[b])
         apart = squares[chain[-2]] * (1 - share)
