@@ -11,6 +11,11 @@ def voters(known: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:
     return nearest_neighbours(known, min(VOTERS, len(known)), metric, queries=new)[0]
 
 
+def are_copies(known: np.ndarray, new: np.ndarray, nearest: np.ndarray) -> np.ndarray:
+    """Whether each new row equals the first of its `nearest` known ones."""
+    return np.all(known[nearest[:, 0]] == new, axis=1)
+
+
 def majority(choices: np.ndarray) -> np.ndarray:
     """The commonest label of each row. Of equals, the first wins."""
     votes = (choices[:, :, None] == choices[:, None, :]).sum(axis=2)
@@ -20,5 +25,6 @@ def majority(choices: np.ndarray) -> np.ndarray:
 def vote(known: np.ndarray, labels: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:
     """The commonest label of each new row's voters. A copy of a known row gets that row's."""
     nearest = voters(known, new, metric)
-    is_copy = (known[nearest[:, 0]] == new).all(axis=1)
-    return np.where(is_copy, labels[nearest[:, 0]], majority(labels[nearest]))
+    return np.where(
+        are_copies(known, new, nearest), labels[nearest[:, 0]], majority(labels[nearest])
+    )

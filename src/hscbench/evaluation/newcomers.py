@@ -3,6 +3,7 @@
 import numpy as np
 
 from hscbench.clustering.method import VOTERS
+from hscbench.clustering.vote import are_copies
 from hscbench.distances.neighbours import nearest_neighbours
 from hscbench.evaluation.geometry import sample_rows
 from hscbench.evaluation.oddities import FENCE, isolation
@@ -15,5 +16,4 @@ def are_outliers(known: np.ndarray, new: np.ndarray, metric: str) -> np.ndarray:
     probes, count = known[sample_rows(len(known), _PROBES)], min(VOTERS, len(known))
     indices, distances = nearest_neighbours(known, count, metric, np.vstack([new, probes]))
     theirs, usual = distances[: len(new)], distances[len(new) :, 1:]  # a probe finds itself first
-    is_copy = (known[indices[: len(new), 0]] == new).all(axis=1)
-    return (isolation(theirs, usual) > FENCE) & ~is_copy
+    return (isolation(theirs, usual) > FENCE) & ~are_copies(known, new, indices[: len(new)])
