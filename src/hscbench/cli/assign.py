@@ -24,6 +24,7 @@ from hscbench.features.registry import FEATURES
 from hscbench.jobs.results import Conditions, Results
 from hscbench.planning.paths import Folder
 from hscbench.support.listing import stamp
+from hscbench.support.parallel import thread_map
 from hscbench.support.plugins import blaming, load
 from hscbench.support.storage import read_json, write_csv
 
@@ -148,10 +149,13 @@ def assign(folder: Folder, pair: Pair, places: list[Path], output: Path) -> tupl
     fitted, metric = np.flatnonzero(~results.held_out), conditions.method.metric
     known, labels = results.feature(pair.feature)[fitted], labels[fitted]
     clusters = _clusters(conditions, known, labels, new[pair.feature])
-    # A fitted feature evens out all distances, so its parts are asked too.
-    for name, rows in new.items():
+
+    def outliers_under(name: str) -> np.ndarray:
         own = metric if name == pair.feature else FEATURES[name].metric
-        clusters[are_outliers(results.feature(name)[fitted], rows, own)] = NO_CLUSTER
+        return are_outliers(results.feature(name)[fitted], new[name], own)
+
+    # A fitted feature evens out all distances, so its parts are asked too.
+    clusters[np.any(thread_map(outliers_under, new), axis=0)] = NO_CLUSTER
     nearest = voters(known, new[pair.feature], metric)
     confidence = (labels[nearest] == clusters[:, None]).mean(axis=1)
     names = [results.images[row].id for row in fitted[nearest[:, 0]]]
