@@ -5,10 +5,9 @@ matrix of distances is held, as SciPy's would be, and many thousands of points c
 """
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from hscbench.support.jit import kernel
+from hscbench.support.links import linked_groups
 
 
 def merges(
@@ -30,8 +29,7 @@ def merges(
 def cut_tree(pairs: np.ndarray, n_clusters: int) -> np.ndarray:
     """Each point's cluster, after just enough of the merges."""
     n = len(pairs) + 1
-    made = coo_array((np.ones(n - n_clusters), tuple(pairs[: n - n_clusters].T)), (n, n))
-    return connected_components(made, directed=False)[1].astype(np.intp)
+    return linked_groups(pairs[: n - n_clusters], n)
 
 
 @kernel

@@ -1,11 +1,10 @@
 """Decides which pairs are copies, and joins them into groups."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from hscbench.evaluation.duplicates.alignment import UNLIKE, gaps_of
 from hscbench.evaluation.duplicates.candidates import candidates
+from hscbench.support.links import linked_groups
 from hscbench.support.parallel import one_blas_thread
 
 _SAME, _ALIKE = 0.003, 0.2  # gaps: one that is enough by itself, and the most that copies have
@@ -25,9 +24,7 @@ def near_duplicates(pixels: list[str], miniatures: np.ndarray | None) -> list[li
         distinct = np.sort(distinct)
         searched = miniatures if len(distinct) == len(pixels) else miniatures[distinct]
         links.append(distinct[_copies(searched)])
-    one, other = np.vstack(links).T
-    graph = coo_array((np.ones(len(one)), (one, other)), (len(pixels), len(pixels)))
-    group = connected_components(graph, directed=False)[1]
+    group = linked_groups(np.vstack(links), len(pixels))
     members = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
     return sorted((each.tolist() for each in members if len(each) > 1), key=len, reverse=True)
 
